@@ -1,0 +1,40 @@
+// The bytes of a file, wherever they are kept.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+
+namespace lazaret::formats {
+
+// Not thread-safe. Whatever read() throws reaches the caller of the reader that asked, unchanged.
+class ByteSource {
+ public:
+  virtual ~ByteSource() = default;
+
+  virtual std::uint64_t size() const = 0;
+
+  // Copies bytes from `offset` on, and returns how many: possibly fewer than fit, but 0 only at the end.
+  virtual std::size_t read(std::uint64_t offset, std::span<char> into) = 0;
+};
+
+// Bytes in memory, which must outlive it.
+class MemorySource final : public ByteSource {
+ public:
+  explicit MemorySource(std::string_view bytes) : bytes_(bytes) {}
+
+  std::uint64_t size() const override { return bytes_.size(); }
+  std::size_t read(std::uint64_t offset, std::span<char> into) override {
+    return offset < bytes_.size() ? bytes_.copy(into.data(), into.size(), offset) : 0;
+  }
+
+ private:
+  std::string_view bytes_;
+};
+
+// Takes a file's bytes in order, in pieces of any size.
+using ByteSink = std::function<void(std::string_view)>;
+
+}  // namespace lazaret::formats
