@@ -24,8 +24,13 @@ struct Amount {
 };
 
 // Empty unless the whole of `text` (already trimmed) is well formed under `mark`. Thousands must be grouped
-// correctly and by one kind of mark. Exponents, NaN, percentages and two signs are not amounts.
+// correctly and by one kind of mark. Exponents, NaN, percentages and two signs are not amounts; a CR
+// or DR counts as a sign. A dash straight after the mark stands for no cents: 12.- is twelve.
 std::optional<Amount> read_amount(std::string_view text, DecimalMark mark);
+
+// Whether `text` is a currency symbol or an ISO 4217 code. Signs for a fraction of a unit, such as ¢, and
+// letters that could be a multiplier, such as K, are not.
+bool is_currency(std::string_view text);
 
 // Whether two symbols or ISO 4217 codes can name one currency: "$" and "CAD" can, "€" and "USD" cannot.
 bool same_currency(std::string_view one, std::string_view other);

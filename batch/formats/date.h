@@ -1,6 +1,8 @@
 // Dates and times as files spell them. No result depends on the machine's locale or time zone.
 #pragma once
 
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -15,6 +17,10 @@ struct Moment {
   int day = 1;
   std::int64_t microseconds = 0;  // since midnight
   std::optional<int> offset_seconds;
+
+  // Days and times on the moment's own clock, whatever its offset.
+  static Moment at(std::chrono::local_time<std::chrono::microseconds> time);
+  std::chrono::local_days date() const;
 
   void append_date(std::string& out) const;       // 2026-01-31
   void append_timestamp(std::string& out) const;  // 2026-01-31 09:30:00, then any fraction; never the offset
@@ -50,7 +56,43 @@ class DateFormat {
   std::string pattern_;
 };
 
-// The moment that a spreadsheet's day number stands for, to the nearest millisecond.
+// The moment that a spreadsheet's day number stands for, to the nearest millisecond. Empty below 1, which is
+// a time with no date, and for the 29 February 1900 that only spreadsheets have.
 std::optional<Moment> from_day_number(double days, bool days_from_1904);
+
+// The pieces that read_moment and DateFormat share, so that both agree on what a month or a time is. A `take`
+// removes what it reads from the front of `text`; after a failure `text` is good for nothing.
+namespace date_parts {
+
+bool take_spaces(std::string_view& text);
+std::optional<int> take_number(std::string_view& text, std::size_t min_digits, std::size_t max_digits);
+std::optional<int> take_month_name(std::string_view& text);    // January is 1
+std::optional<int> take_weekday_name(std::string_view& text);  // Monday is 1
+std::optional<int> take_microseconds(std::string_view& text);  // the digits after the seconds' mark
+std::optional<int> take_meridiem(std::string_view& text);      // 0 for AM, 12 for PM
+std::optional<int> take_offset(std::string_view& text);        // in seconds
+int full_year(int two_digits);
+
+// Keeps what a `take` read, and says whether there was anything.
+template <typename Value>
+bool store(std::optional<int> value, Value& field) {
+  if (value) field = *value;
+  return value.has_value();
+}
+
+// A moment as written, before anyone has asked whether it exists.
+struct Fields {
+  int year = 0, month = 0, day = 0;
+  int hour = 0, minute = 0, second = 0, microsecond = 0;
+  std::optional<int> weekday, meridiem, offset_seconds;
+};
+
+// Reads all of `text`, which follows a date: nothing, or a time of day with an optional offset.
+bool read_time(std::string_view text, Fields& fields);
+
+// Empty unless the date and the time exist and the weekday agrees.
+std::optional<Moment> to_moment(const Fields& fields);
+
+}  // namespace date_parts
 
 }  // namespace lazaret::formats

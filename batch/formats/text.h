@@ -8,6 +8,30 @@
 
 namespace lazaret::formats {
 
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+// Whether `text` is `lower_case` but for the case of its ASCII letters.
+bool equals_ignoring_case(std::string_view text, std::string_view lower_case);
+
+// Parsers consume their text from the front. Each `take` removes what it names, or else leaves `text` alone.
+inline bool take(std::string_view& text, char c) {
+  if (!text.starts_with(c)) return false;
+  text.remove_prefix(1);
+  return true;
+}
+
+inline std::string_view take_digits(std::string_view& text) {
+  std::size_t count = 0;
+  while (count < text.size() && is_digit(text[count])) ++count;
+  const std::string_view digits(text.data(), count);
+  text.remove_prefix(count);
+  return digits;
+}
+
+// One space of any width, breaking or not. Tabs and line ends are not spaces.
+bool take_space(std::string_view& text);
+
 // Without the white space around it, no-break spaces included.
 std::string_view trim(std::string_view text);
 
@@ -18,7 +42,7 @@ std::string fold_name(std::string_view name);
 std::size_t count_characters(std::string_view text);
 
 // Any bytes made fit to quote in a message: valid UTF-8 with U+FFFD for NULs and bytes that do not decode,
-// cut to `max_characters` with an ellipsis.
+// and an ellipsis in place of whatever follows the first `max_characters`.
 std::string excerpt(std::string_view bytes, std::size_t max_characters = 200);
 
 // Whether this is what a spreadsheet leaves of a long number, such as 1.00E+11 or 4,5E+15.

@@ -15,6 +15,7 @@ class Zone {
   explicit Zone(const std::string& name);
 
   // `local` with this zone's offset. Empty for a time that a change of the clocks skips or repeats.
+  // A moment that has an offset of its own keeps it.
   std::optional<Moment> locate(const Moment& local) const;
 
  private:
@@ -22,7 +23,8 @@ class Zone {
   std::shared_ptr<const Rules> rules_;
 };
 
-// The same instant at offset zero. `moment` must have an offset.
+// The same instant at offset zero. `moment` must have an offset. On the first and last days of the calendar
+// the result can fall in the year 0 or 10000.
 Moment to_utc(const Moment& moment);
 
 }  // namespace lazaret::formats
