@@ -117,7 +117,7 @@ class AmountReader {
     // The point of Rs.50 closes an abbreviation, that of $.50 opens the decimals, and USD.50 could be either.
     if (word.ends_with(mark_) && !is_currency(word)) {
       word.remove_suffix(1);
-      if (word.empty() || is_ascii_letter(word.back())) return false;
+      if (!word.ends_with('$') && std::ranges::any_of(word, is_ascii_letter)) return false;
       text_ = start.substr(word.size());
     }
     return note_word(word);
@@ -180,12 +180,9 @@ class AmountReader {
     return value.has_value();
   }
 
-  // After a mark with no digits: the dashes of 12.- and 12,--. Set apart, a dash could be that or a minus.
+  // After a mark with no digits: the dashes of 12.- and 12,--. Any further dash could be that or a minus.
   bool take_no_cents() {
-    if (take_dash(text_)) {
-      take_dash(text_);
-      return true;
-    }
+    if (take_dash(text_)) take_dash(text_);
     std::string_view ahead = trim(text_);
     return !take_dash(ahead);
   }

@@ -76,8 +76,10 @@ int full_year(int two_digits);
 // Keeps what a `take` read, and says whether there was anything.
 template <typename Value>
 bool store(std::optional<int> value, Value& field) {
-  if (value) field = *value;
-  return value.has_value();
+  if (!value) return false;
+  const int number = *value;
+  field = number;
+  return true;
 }
 
 // A moment as written, before anyone has asked whether it exists.

@@ -25,6 +25,7 @@ struct Character {
 Character first_character(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   Character character{0, 0};
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
   U8_NEXT(bytes, character.size, text.size(), character.code);
   return character;
 }
