@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace lazaret::formats {
@@ -33,6 +34,25 @@ class MemorySource final : public ByteSource {
  private:
   std::string_view bytes_;
 };
+
+// Reads until `into` is full or the source ends, and returns how many bytes that was.
+inline std::size_t read_fully(ByteSource& source, std::uint64_t offset, std::span<char> into) {
+  std::size_t filled = 0;
+  while (filled < into.size()) {
+    const std::size_t count = source.read(offset + filled, into.subspan(filled));
+    if (count == 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+// Up to `count` bytes from `offset` on.
+inline std::string read_bytes(ByteSource& source, std::uint64_t offset, std::size_t count) {
+  if (offset >= source.size()) return {};
+  std::string bytes(count, '\0');
+  bytes.resize(read_fully(source, offset, bytes));
+  return bytes;
+}
 
 // Takes a file's bytes in order, in pieces of any size.
 using ByteSink = std::function<void(std::string_view)>;
