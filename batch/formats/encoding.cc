@@ -80,6 +80,17 @@ void require_byte_order(UConverterType type, const std::string& name) {
                   name, type == UCNV_UTF16 ? 16 : 32));
 }
 
+// How much of an unfinished character ICU would drop if a line end came next, rather than the end of the
+// file. Dropping the same makes a record read alone as it does among others.
+std::size_t length_before_line_end(UConverter* converter, std::string_view unfinished) {
+  const std::string bytes = std::string(unfinished) + '\n';
+  const char* at = bytes.data();
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_getNextUChar(converter, &at, bytes.data() + bytes.size(), &status);
+  ucnv_resetToUnicode(converter);
+  return std::clamp<std::size_t>(static_cast<std::size_t>(at - bytes.data()), 1, unfinished.size());
+}
+
 }  // namespace
 
 std::string resolve_encoding(const std::string& stated, ByteSource& source) {
@@ -117,7 +128,8 @@ std::int32_t Decoder::next_character(const char*& at, const char* end) {
   const UChar32 character = ucnv_getNextUChar(converter_.get(), &at, end, &status);
   if (U_FAILURE(status)) {
     ucnv_resetToUnicode(converter_.get());
-    at = std::max(at, start + 1);
+    const bool cut_short = status == U_TRUNCATED_CHAR_FOUND && ucnv_getMinCharSize(converter_.get()) == 1;
+    at = cut_short ? start + length_before_line_end(converter_.get(), {start, end}) : std::max(at, start + 1);
     return -1;
   }
   // ICU's tables for DOS code pages and Shift_JIS follow IBM in swapping Ctrl-Z with another control.

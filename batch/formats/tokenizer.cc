@@ -55,13 +55,15 @@ std::string_view Tokenizer::unescape(std::string_view content, std::size_t text_
   return std::string_view(unescaped_).substr(start);
 }
 
-// Where quotes pair up, as in "The "Big" Shop, Ltd", the writer meant one field. Where they never do, the
-// opening quote is a stray.
+// Where quotes pair up, as in "The "Big" Shop, Ltd", the writer meant one field. Where they do not before
+// the next quoted field, the opening quote is a stray.
 std::size_t Tokenizer::end_of_broken_field(std::string_view line, std::size_t start) const {
   bool paired = true;
   for (std::size_t index = start; index < line.size(); ++index) {
     if (line[index] == '"') paired = !paired;
-    if (line[index] == delimiter_ && paired) return index;
+    if (line[index] != delimiter_) continue;
+    if (paired) return index;
+    if (line.substr(index + 1).starts_with('"')) break;
   }
   return paired ? line.size() : std::min(line.find(delimiter_, start), line.size());
 }
