@@ -20,7 +20,7 @@ bool is_ascii_without_nul(const char* eight_bytes) {
 UChar32 next_character(std::string_view text, std::size_t& index) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   UChar32 character = 0;
-  U8_NEXT(bytes, index, text.size(), character);
+  U8_NEXT(bytes, index, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU
   return character;
 }
 

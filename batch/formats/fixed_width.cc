@@ -12,7 +12,7 @@ namespace {
 std::size_t advance(std::string_view text, std::size_t index, std::size_t count) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   for (; count > 0 && index < text.size() && !is_line_end(text[index]); --count) {
-    U8_FWD_1(bytes, index, text.size());
+    U8_FWD_1(bytes, index, text.size());  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU
   }
   return index;
 }

@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <iterator>
 
 #include "batch/formats/byte_values.h"
 #include "batch/formats/date.h"
@@ -80,8 +79,7 @@ void append_number(std::string& out, double value, std::size_t zero_padded_width
   if (value < 0) out += '-';
   const auto [digits, exponent] = round_to_digits(std::abs(value));
   if (exponent >= kSignificantDigits) {
-    fmt::format_to(std::back_inserter(out), "{}{}{}E+{}", digits[0], digits.size() > 1 ? "." : "",
-                   digits.substr(1), exponent);
+    out += fmt::format("{}{}{}E+{}", digits[0], digits.size() > 1 ? "." : "", digits.substr(1), exponent);
   } else if (exponent < 0) {
     out.append("0.").append(static_cast<std::size_t>(-exponent) - 1, '0').append(digits);
   } else if (const auto whole = static_cast<std::size_t>(exponent) + 1; whole < digits.size()) {
@@ -95,9 +93,8 @@ void append_number(std::string& out, double value, std::size_t zero_padded_width
 
 void append_time(std::string& out, std::int64_t milliseconds) {
   const std::int64_t seconds = milliseconds / 1000;
-  fmt::format_to(std::back_inserter(out), "{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60,
-                 seconds % 60);
-  if (milliseconds % 1000 != 0) fmt::format_to(std::back_inserter(out), ".{:03}", milliseconds % 1000);
+  out += fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  if (milliseconds % 1000 != 0) out += fmt::format(".{:03}", milliseconds % 1000);
 }
 
 void append_moment(std::string& out, const Moment& moment) {

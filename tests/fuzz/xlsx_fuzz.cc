@@ -34,8 +34,9 @@ void check_text(const std::string& text) {
   harness::Records rows;
   require(harness::refusal_of([&] { rows = harness::read_records(text, dialect); }) == "not refused",
           "the text of a sheet is past a limit of the reader");
+  require(std::ssize(rows) <= kMaxRows, "there are more rows than were asked for");
   for (std::int64_t number = 0; const harness::KeptRecord& row : rows) {
-    require(row.line == ++number && number <= kMaxRows, "rows are misnumbered");
+    require(row.line == ++number, "rows are misnumbered");
     require(row.flaw == Flaw::kNone || row.flaw == Flaw::kNul, "a row is not well-formed CSV");
     require(row.cells.size() == 1 || !row.cells.back().empty(), "a row ends in an empty cell");
   }

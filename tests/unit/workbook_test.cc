@@ -79,9 +79,9 @@ TEST(Workbook, ReadsBackAsRecordsNumberedByRowWithNativeCells) {
   const auto reader = open_reader(source, dialect);
   Record record;
   for (int row = 1; row <= 3; ++row) ASSERT_TRUE(reader->next(record));
-  std::vector<bool> native;
-  for (const Cell& cell : record.cells) native.push_back(cell.native);
-  EXPECT_EQ(native, (std::vector{false, true, false, true}));
+  std::string kinds;
+  for (const Cell& cell : record.cells) kinds += cell.native ? "native " : "text ";
+  EXPECT_EQ(kinds, "text native text native ");
 }
 
 TEST(Workbook, ListsItsWorksheetsInOrderWithoutCharts) {
