@@ -50,8 +50,8 @@ icu::UnicodeString case_folded(std::string_view text) {
 
 }  // namespace
 
-bool equals_ignoring_case(std::string_view text, std::string_view lower_case) {
-  return std::ranges::equal(text, lower_case, {}, to_lower);
+bool equals_ignoring_case(std::string_view one, std::string_view other) {
+  return std::ranges::equal(one, other, {}, to_lower, to_lower);
 }
 
 bool take_space(std::string_view& text) {
@@ -104,6 +104,13 @@ std::string excerpt(std::string_view bytes, std::size_t max_characters) {
   }
   if (!bytes.empty()) out += "…";
   return out;
+}
+
+std::string with_thousands(std::string plain) {
+  const std::size_t first_digit = plain.starts_with('-') ? 1 : 0;
+  for (auto at = std::min(plain.find('.'), plain.size()); at > first_digit + 3;)
+    plain.insert(at -= 3, 1, ',');
+  return plain;
 }
 
 bool lost_its_digits(std::string_view text) {

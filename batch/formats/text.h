@@ -11,8 +11,8 @@ namespace lazaret::formats {
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
-// Whether `text` is `lower_case` but for the case of its ASCII letters.
-bool equals_ignoring_case(std::string_view text, std::string_view lower_case);
+// Whether the two are the same but for the case of their ASCII letters.
+bool equals_ignoring_case(std::string_view one, std::string_view other);
 
 // Parsers consume their text from the front. Each `take` removes what it names, or else leaves `text` alone.
 inline bool take(std::string_view& text, char c) {
@@ -44,6 +44,9 @@ std::size_t count_characters(std::string_view text);
 // Any bytes made fit to quote in a message: valid UTF-8 with U+FFFD for NULs and bytes that do not decode,
 // and an ellipsis in place of whatever follows the first `max_characters`.
 std::string excerpt(std::string_view bytes, std::size_t max_characters = 200);
+
+// A plain decimal with commas between its thousands, for people to read.
+std::string with_thousands(std::string plain);
 
 // Whether this is what a spreadsheet leaves of a long number, such as 1.00E+11 or 4,5E+15.
 bool lost_its_digits(std::string_view text);

@@ -1,0 +1,120 @@
+#include "batch/import/column_profile.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "batch/formats/amount.h"
+#include "batch/formats/text.h"
+
+namespace lazaret::imports {
+namespace {
+
+using formats::DecimalMark;
+
+constexpr std::size_t kMaxIdentifierBytes = 56;  // PostgreSQL's 63, less room for a number
+constexpr int kMaxDraftedDecimals = 8;
+
+// Splits at punctuation, and where a capital follows a small letter.
+std::vector<std::string> words_of(std::string_view header) {
+  std::string spaced(header);
+  RE2::GlobalReplace(&spaced, R"((\p{Ll})(\p{Lu}))", R"(\1 \2)");
+  re2::StringPiece rest(spaced);
+  std::vector<std::string> words;
+  for (std::string word; RE2::FindAndConsume(&rest, R"(([\pL\pN\pM]+))", &word);)
+    words.push_back(formats::fold_name(word));
+  return words;
+}
+
+}  // namespace
+
+std::string to_identifier(std::string_view header) {
+  std::string name;
+  for (const auto& word : words_of(header)) {
+    if (name.size() + word.size() < kMaxIdentifierBytes) name += (name.empty() ? "" : "_") + word;
+  }
+  return !name.empty() && formats::is_digit(name[0]) ? "n_" + name : name;
+}
+
+ColumnProfile::ColumnProfile(std::string header, std::vector<formats::DateFormat> formats)
+    : header_(std::move(header)), words_(words_of(header_)), formats_(std::move(formats)) {}
+
+void ColumnProfile::observe(const formats::Cell& cell) {
+  ++cells_;
+  const auto text = cell.text;
+  if (text.empty()) return;
+  if (values_++ == 0) example_ = formats::excerpt(text, 40);
+  counts_rows_ = counts_rows_ && text == std::to_string(values_);
+  is_unique_ = is_unique_ && seen_.insert(std::hash<std::string_view>()(text)).second;
+  currencies_ += text.size() == 3 && formats::is_currency(text);
+  sign_marks_ += formats::equals_ignoring_case(text, "cr") || formats::equals_ignoring_case(text, "dr");
+
+  // Eight digits are as likely an id as a date, so there the header decides.
+  const bool is_digits = std::ranges::all_of(text, formats::is_digit);
+  const bool is_named_date = is_called({"date", "day", "datum", "dt", "buchungstag"});
+  std::optional<formats::Moment> moment;
+  if (!is_digits || is_named_date) {
+    for (const auto& format : formats_) moment = moment ? moment : format.read(text);
+    for (const auto order : {formats::DateOrder::kDayFirst, formats::DateOrder::kMonthFirst})
+      moment = moment ? moment : read_moment(text, order);
+    day_numbers_ += !moment && is_digits && formats::DateFormat("excel").read(text);
+  }
+  if (moment) {
+    ++dates_;
+    times_ += moment->microseconds != 0;
+    offsets_ += moment->offset_seconds.has_value();
+    return;
+  }
+
+  const auto with_point = read_amount(text, DecimalMark::kPoint);
+  const auto with_comma = cell.native ? std::nullopt : read_amount(text, DecimalMark::kComma);
+  if (!with_point && !with_comma) return;
+  ++numbers_;
+  padded_ += is_digits && text.size() > 1 && text[0] == '0';
+  money_like_ += text.find_first_of(".,") != std::string_view::npos ||
+                 !(with_point ? with_point : with_comma)->symbol.empty();
+  auto value = (with_point ? with_point : with_comma)->value;
+  if (with_point && with_comma && with_comma->value.scale() < value.scale()) value = with_comma->value;
+  const int decimals = cell.native ? value.snapped(2).value_or(value).scale() : value.scale();
+  finer_than_cents_ += decimals > 2;
+  if (decimals <= kMaxDraftedDecimals) decimals_ = std::max(decimals_, decimals);
+}
+
+bool ColumnProfile::is_called(std::initializer_list<std::string_view> words) const {
+  return std::ranges::any_of(words, [&](auto word) { return std::ranges::count(words_, word) > 0; });
+}
+
+Column ColumnProfile::column() const {
+  const auto mostly = [&](std::int64_t count) { return count > 0 && count * 3 >= values_ * 2; };
+  if (dates_ > 0 && mostly(dates_ + day_numbers_)) {
+    if (times_ == 0) return {.kind = Column::kDate, .type = "date"};
+    return offsets_ > 0 ? Column{.kind = Column::kTimestampTz, .type = "timestamptz"}
+                        : Column{.kind = Column::kTimestamp, .type = "timestamp"};
+  }
+  const bool is_named_money =
+      is_called({"amount", "amt", "value", "total", "net", "gross", "debit", "credit", "débit", "crédit",
+                 "withdrawals", "deposits", "balance", "betrag", "montant", "bedrag", "importe"});
+  const bool is_named_id =
+      is_called({"id", "no", "nr", "number", "ref", "reference", "code", "account", "date"}) &&
+      !is_called({"amount", "amt"});
+  if (values_ == 0
+          ? is_named_money && !is_named_id
+          : mostly(numbers_) && padded_ == 0 && !is_named_id && (money_like_ > 0 || is_named_money)) {
+    const int scale = finer_than_cents_ * 20 > numbers_ ? decimals_ : 2;
+    return {.kind = Column::kDecimal,
+            .type = fmt::format("numeric({},{})", 16 + scale, scale),
+            .size = 16,
+            .scale = scale};
+  }
+  return {.kind = Column::kText, .type = "text"};
+}
+
+bool ColumnProfile::could_be_key() const {
+  const bool is_someone_elses =
+      is_called({"customer", "supplier", "vendor", "account", "merchant", "line", "row"});
+  return is_unique_ && values_ == cells_ && values_ > 1 && is_called({"id", "uuid", "guid"}) &&
+         !is_someone_elses && (!counts_rows_ || words_.size() > 1) && column().kind == Column::kText;
+}
+
+}  // namespace lazaret::imports

@@ -1,0 +1,122 @@
+#include "batch/import/row_writer.h"
+
+#include <algorithm>
+
+#include "batch/import/journals.h"
+#include "store/locks.h"
+
+namespace lazaret::imports {
+namespace {
+
+using batch::Fate;
+
+template <class Keep>
+std::vector<Item*> select(batch::Chunk<Row> chunk, Keep keep) {
+  std::vector<Item*> items;
+  for (Item& item : chunk) {
+    if (keep(item)) items.push_back(&item);
+  }
+  return items;
+}
+
+bool is_record(const Item& item) { return item.fate == Fate::kWrite || item.fate == Fate::kSkip; }
+
+bool has_problem(const Item* item, std::string_view problem_code) {
+  return std::ranges::find(item->value.problems, problem_code, &v1::Problem::code) !=
+         item->value.problems.end();
+}
+
+bool repeats_a_loaded_row(const Item* item) {
+  return has_problem(item, code::kPossibleRepeat) ||
+         (has_problem(item, code::kDuplicateKey) && item->value.problems[0].shape() == kIdentical);
+}
+
+}  // namespace
+
+RowWriter::RowWriter(store::Transaction& transaction, Manifest manifest, std::shared_ptr<const Recipe> recipe,
+                     Posting::Kind kind)
+    : manifest_(std::move(manifest)),
+      recipe_(std::move(recipe)),
+      kind_(kind),
+      guard_(transaction, manifest_, *recipe_),
+      inserter_(*recipe_) {
+  if (kind == Posting::kImport && !guard_.is_active() && recipe_->definition.on_overlap != OnOverlap::kSkip &&
+      SeenKeys::suffices_for(*recipe_)) {
+    seen_keys_.emplace(*recipe_, StoredInput(transaction, manifest_.text).size());
+  }
+}
+
+void RowWriter::prepare(batch::Chunk<Row> chunk) {
+  const auto records = select(chunk, is_record);
+  if (!recipe_->definition.group_by.empty()) {
+    if (kind_ == Posting::kImport) number_journals(records);
+    if (recipe_->definition.balanced) hold_unbalanced_journals(records, *recipe_);
+  }
+  for (Item& item : chunk) item.value.written_ahead = false;
+  if (!seen_keys_) return;
+
+  hold_journals(records);
+  for (std::size_t start = 0, end = 0; start < records.size(); start = end) {
+    end = journal_end(records, start);
+    if (records[start]->fate != Fate::kWrite) continue;
+    bool is_new = true;
+    for (std::size_t row = start; row < end; ++row) is_new &= seen_keys_->add(records[row]->value);
+    for (std::size_t row = start; row < end; ++row) records[row]->value.written_ahead = is_new;
+  }
+}
+
+void RowWriter::write_ahead(store::Transaction& transaction, batch::Chunk<Row> chunk) {
+  const auto rows = select(chunk, [](const Item& item) { return item.value.written_ahead; });
+  for (Item* item : rows) clear_problems(*item);  // of an attempt that was discarded
+  inserter_.insert(transaction, rows, Inserter::Outlook::kUnknown);
+}
+
+void RowWriter::write(batch::Commit& commit, batch::Chunk<Row> chunk) {
+  store::Transaction& transaction = commit.transaction;
+  const auto records = select(chunk, is_record);
+  // What is skipped relies on another manifest's rows, so that manifest must not be reversed meanwhile.
+  const bool skips_repeats = kind_ == Posting::kImport && recipe_->definition.on_overlap == OnOverlap::kSkip;
+  if (skips_repeats) lock(transaction, store::LockSpace::kRepeats, manifest_.target_id);
+  guard_.check(transaction, records);
+  hold_journals(records);
+  inserter_.insert(
+      transaction,
+      select(chunk, [](const Item& item) { return item.fate == Fate::kWrite && !item.value.written_ahead; }),
+      seen_keys_ ? Inserter::Outlook::kLikelyRefused : Inserter::Outlook::kUnknown);
+  inserter_.probes().compare_duplicates(transaction, records);
+  hold_journals(records);
+  if (skips_repeats) filter_repeats(transaction, records);
+
+  Posting posting(manifest_.id, kind_, recipe_->layout.totals_row_is_control());
+  std::vector<const Row*> loaded;
+  for (const Item& item : chunk) {
+    if (item.fate != Fate::kSkip) posting.add(item.value.entry());
+    if (item.fate == Fate::kWrite) loaded.push_back(&item.value);
+  }
+  guard_.remember(transaction, loaded);
+  commit.event.detail["first_line"] = std::to_string(chunk.front().value.line);
+  commit.event.detail["last_line"] = std::to_string(chunk.back().value.line);
+  posting.post(transaction, commit.event);
+}
+
+void RowWriter::hold_journals(Items records) const {
+  if (!recipe_->definition.group_by.empty()) hold_broken_journals(records, *recipe_);
+}
+
+// A journal is passed over only if all of it is loaded already. If only a part is, a person must look.
+void RowWriter::filter_repeats(store::Transaction& transaction, Items records) const {
+  std::vector<const Row*> by_key;
+  for (std::size_t start = 0, end = 0; start < records.size(); start = end) {
+    end = journal_end(records, start);
+    const auto journal = records.subspan(start, end - start);
+    if (!std::ranges::all_of(journal, repeats_a_loaded_row)) continue;
+    for (Item* item : journal) {
+      if (!has_problem(item, code::kPossibleRepeat)) by_key.push_back(&item->value);
+      item->fate = Fate::kFilter;
+      item->value.mark = ledger::Mark::kRepeat;
+    }
+  }
+  note_skipped_keys(transaction, manifest_.id, by_key);
+}
+
+}  // namespace lazaret::imports

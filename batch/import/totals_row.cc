@@ -1,0 +1,140 @@
+#include "batch/import/totals_row.h"
+
+#include <algorithm>
+#include <set>
+
+#include "batch/formats/amount.h"
+#include "batch/formats/text.h"
+#include "batch/import/field_reader.h"
+
+namespace lazaret::imports {
+namespace {
+
+using Words = std::set<std::string_view>;
+
+// clang-format off
+const Words kTotalWords = {"total", "totals", "sum", "grandtotal", "summe", "gesamt", "gesamtsumme", "gesamtbetrag",
+                           "endsumme", "gesamtergebnis", "totaal", "eindtotaal", "totale", "totaux", "totalt", "somme",
+                           "suma", "summa", "razem", "celkem", "yhteensä"};
+const Words kSubtotalWords = {"sub", "subtotal", "subtotals", "page", "sous", "zwischensumme", "subtotaal", "subtotale"};
+// What may stand beside those in a label. Any other word makes it a name, such as Total Gas & Power.
+const Words kLabelWords = {"grand", "overall", "net", "control", "batch", "file", "report", "general", "général", "for",
+                           "of", "the", "in", "all", "amount", "amounts", "value", "paid", "due", "payments", "spend",
+                           "expenditure", "transactions", "records", "rows", "lines", "items", "month", "period", "year",
+                           "january", "february", "march", "april", "may", "june", "july", "august", "september",
+                           "october", "november", "december"};
+// clang-format on
+
+constexpr std::size_t kMaxLabelBytes = 80;
+
+enum class Label { kNone, kMentionsTotal, kTotals, kSubtotal };
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  constexpr std::string_view kGaps = " \t\r\n:.,-/()*=";
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    const auto end = std::min(text.find_first_of(kGaps), text.size());
+    if (end > 0) words.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return words;
+}
+
+Label label_of(std::string_view text) {
+  if (text.size() > kMaxLabelBytes) return Label::kNone;
+  const bool may_hold_numbers = text.find(' ') != std::string_view::npos;  // SUM-001 is an id
+  bool has_total = false;
+  bool is_partial = false;
+  bool has_other_words = false;
+  for (const auto written : words_of(text)) {
+    const auto word = formats::fold_name(written);
+    const bool says_total = kTotalWords.contains(word);
+    const bool says_part = kSubtotalWords.contains(word);
+    has_total |= says_total || (says_part && word.size() > 4);
+    is_partial |= says_part;
+    has_other_words |= !says_total && !says_part && !kLabelWords.contains(word) &&
+                       !formats::is_currency(written) &&
+                       !(may_hold_numbers && std::ranges::all_of(written, formats::is_digit));
+  }
+  if (!has_total) return Label::kNone;
+  return has_other_words ? Label::kMentionsTotal : is_partial ? Label::kSubtotal : Label::kTotals;
+}
+
+bool is_figure(std::string_view text) {
+  return formats::read_amount(text, formats::DecimalMark::kPoint) ||
+         formats::read_amount(text, formats::DecimalMark::kComma);
+}
+
+}  // namespace
+
+TotalsRowDetector::TotalsRowDetector(const Recipe& recipe) {
+  const auto& layout = recipe.layout;
+  for (int field = 0; field < layout.fields_size(); ++field) {
+    const auto& placed = layout.fields(field);
+    if (placed.column() == 0) continue;
+    const Column& column = recipe.column_of(field);
+    const Role role = placed.name() == layout.amount() || column.kind == Column::kDecimal ? Role::kFigure
+                      : placed.name() == layout.currency()                                ? Role::kCurrency
+                      : column.is_time()                                                  ? Role::kDate
+                                                                                          : Role::kOther;
+    other_fields_ += role == Role::kDate || role == Role::kOther;
+    if (role == Role::kDate) date_columns_.push_back(placed.column());
+    for (const int cell : {placed.column(), placed.debit_column(), placed.sign_column()}) {
+      roles_.resize(std::max<std::size_t>(roles_.size(), cell), Role::kUnused);
+      if (cell > 0) roles_[cell - 1] = role;
+    }
+  }
+}
+
+TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& record, const Row& row,
+                                                    bool is_sum_so_far) const {
+  // Nearly every record leaves here, on its date.
+  const auto holds_a_date = [&](int column) { return !cell_at(record, column).text.empty(); };
+  if (row.problems.empty() && !is_sum_so_far && std::ranges::any_of(date_columns_, holds_a_date))
+    return Verdict::kRecord;
+
+  Label label = Label::kNone;
+  int labels_in_fields = 0;
+  int figures = 0;
+  int particulars = 0;  // what a record has and a totals row has not
+  for (std::size_t index = 0; index < record.cells.size() && (particulars == 0 || is_sum_so_far); ++index) {
+    const auto text = formats::trim(record.cells[index].text);
+    const Role role = role_of(index);
+    if (text.empty() || formats::is_currency(text)) continue;
+    if (is_figure(text)) {
+      // A number in another field is an id, unless the row is no record anyway: then it may be a count.
+      const bool is_id =
+          role == Role::kDate || (role == Role::kOther && (row.problems.empty() || label == Label::kNone));
+      ++(is_id ? particulars : figures);
+    } else if (const Label found = label_of(text); found != Label::kNone) {
+      label = std::max(label, found);
+      labels_in_fields += role == Role::kOther || role == Role::kDate;
+    } else if (role != Role::kFigure && role != Role::kCurrency) {
+      ++particulars;
+    }
+  }
+
+  if (particulars > 0)
+    return is_sum_so_far && label >= Label::kTotals ? Verdict::kDoubtful : Verdict::kRecord;
+  if (label == Label::kSubtotal) return Verdict::kSubtotal;
+  if (label == Label::kTotals) return Verdict::kTotals;
+  // Only figures are left, or a name with "total" in it. That says nothing where records look the same.
+  const int blank_fields = other_fields_ - labels_in_fields;
+  if (figures == 0 || !row.amount || blank_fields == 0) return Verdict::kRecord;
+  if (is_sum_so_far && label == Label::kNone) return Verdict::kTotals;
+  return row.problems.empty() && (blank_fields > 1 || !date_columns_.empty()) ? Verdict::kDoubtful
+                                                                              : Verdict::kRecord;
+}
+
+std::string_view TotalsRowDetector::currency_in_label(const formats::Record& record) {
+  for (const auto& cell : record.cells) {
+    if (label_of(cell.text) != Label::kTotals) continue;
+    for (const auto word : words_of(cell.text)) {
+      if (word.size() == 3 && formats::is_currency(word) && !kLabelWords.contains(formats::fold_name(word)))
+        return word;
+    }
+  }
+  return "";
+}
+
+}  // namespace lazaret::imports
