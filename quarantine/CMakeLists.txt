@@ -1,0 +1,5 @@
+lazaret_module(evidence quarantine/evidence lazaret_ledger lazaret_proof)
+target_link_libraries(lazaret_evidence PRIVATE PkgConfig::libzip)
+
+lazaret_module(quarantine quarantine lazaret_evidence lazaret_import)
+target_link_libraries(lazaret_quarantine PRIVATE PkgConfig::xlsxwriter)

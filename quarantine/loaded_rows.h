@@ -1,0 +1,36 @@
+// The rows that a manifest loaded, held against the table: by their origin columns where it has them, and
+// otherwise by their key. Keys, amounts and currencies are compared.
+#pragma once
+
+#include <string>
+
+#include "quarantine/case_store.h"
+
+namespace lazaret::quarantine {
+
+// One at a time in a transaction.
+class LoadedRows {
+ public:
+  LoadedRows(store::Transaction& transaction, const Manifest& manifest);
+
+  // A temporary table of the accepted records, with the columns `line` and `key`.
+  static const char* table() { return "pg_temp.lazaret_loaded"; }
+
+  v1::TargetCheck compare() { return check(false); }
+
+  // Deletes them, and compares what was deleted. Unless that MATCHES, the transaction must be rolled back.
+  // Throws a Refusal if the database refuses, or would change rows of other tables along with them.
+  v1::TargetCheck remove();
+
+ private:
+  v1::TargetCheck check(bool deleting);
+  std::string query(bool deleting) const;
+
+  store::Transaction& transaction_;
+  const Manifest& manifest_;
+  const imports::Target target_;
+  std::vector<const imports::Column*> key_;
+  std::int64_t records_ = 0;
+};
+
+}  // namespace lazaret::quarantine
