@@ -1,0 +1,5 @@
+lazaret_module(cli clients/cli lazaret_evidence lazaret_wire)
+target_link_libraries(lazaret_cli PRIVATE PkgConfig::grpc__)
+
+lazaret_program(lazaret cli/main.cc lazaret_cli CLI11::CLI11)
+target_compile_definitions(lazaret PRIVATE LAZARET_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,334 @@
+// lazaret's command line. It is the only file of the client that includes CLI11, which is slow to compile.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdlib>
+#include <iostream>
+
+#include "clients/cli/commands.h"
+
+namespace {
+
+using lazaret::cli::Arguments;
+using lazaret::cli::Command;
+namespace commands = lazaret::cli::commands;
+
+constexpr int kMisused = 2;
+
+constexpr const char* kFooter =
+    R"(The server and your token come from LAZARET_SERVER (HOST:PORT) and LAZARET_TOKEN. With neither, lazaret
+uses the local server as admin. For TLS there are LAZARET_CA, LAZARET_CERT and LAZARET_KEY.
+
+From an unknown file to a report:
+  lazaret draft may.csv --name payments > payments.toml
+  lazaret define payments.toml --create-table
+  lazaret import may.csv --as payments
+
+Exit status: 0 done; 1 failed, or a check found a difference; 2 refused, and nothing changed; 3 completed with
+open rejections or a control mismatch; 4 imported before; 75 try again later.)";
+
+// One subcommand, and a short way to declare what it takes.
+class Verb {
+ public:
+  Verb(CLI::App& app, Arguments& arguments) : app_(app), arguments_(arguments) {}
+
+  // A name without dashes is positional. A list takes one value each time that its option is given.
+  template <class T>
+  Verb& may(const char* name, T Arguments::* field, const char* help, const char* value = "") {
+    if constexpr (std::is_same_v<T, bool>) {
+      last_ = app_.add_flag(name, arguments_.*field, help);
+    } else {
+      last_ = app_.add_option(name, arguments_.*field, help)->type_name(value)->allow_extra_args(false);
+    }
+    return *this;
+  }
+
+  template <class T>
+  Verb& needs(const char* name, T Arguments::* field, const char* help, const char* value = "") {
+    may(name, field, help, value).last_->required();
+    return *this;
+  }
+
+  // The option before this takes several values at once, too.
+  Verb& several() {
+    last_->allow_extra_args()->delimiter(',');
+    return *this;
+  }
+  Verb& repeated() {
+    last_->allow_extra_args();
+    return *this;
+  }
+  Verb& one_of(const std::vector<std::string>& values) {
+    last_->check(CLI::IsMember(values));
+    return *this;
+  }
+  Verb& not_with(const char* other) {
+    last_->excludes(app_.get_option(other));
+    return *this;
+  }
+
+  Verb& manifest() { return needs("M", &Arguments::manifest, "The manifest's id"); }
+  Verb& any_manifest() {
+    return may("M", &Arguments::manifest, "The manifest's id. Without it, all manifests");
+  }
+  Verb& reason() { return needs("--reason", &Arguments::reason, "Why, for the audit log", "TEXT"); }
+
+  Verb& period() {
+    return may("--from", &Arguments::from, "From this day or time on, in UTC", "DATE")
+        .may("--to", &Arguments::to, "Up to and including this day, or before this time", "DATE");
+  }
+
+  Verb& filters() {
+    may("--line", &Arguments::lines, "The record that starts on this line", "N").several();
+    may("--code", &Arguments::code, "Only those with this problem, such as INVALID_DATE", "CODE");
+    may("--field", &Arguments::field, "Only those with a problem in this field", "FIELD");
+    may("--cause", &Arguments::cause, "Only those of this cause, as `causes` names it", "CAUSE");
+    may("--where", &Arguments::where, "Only those that have this value in the file", "FIELD=VALUE");
+    may("--key", &Arguments::key, "Only those with this key", "KEY");
+    may("--state", &Arguments::states, "Only those in this state", "STATE").several();
+    may("--assignee", &Arguments::assignee, "Only those assigned to this user", "NAME");
+    return may("--older-than", &Arguments::older_than_days, "Only those rejected at least this many days ago",
+               "DAYS");
+  }
+
+  Verb& selection() {
+    return manifest().may("--all", &Arguments::all, "Every record in a state that this applies to").filters();
+  }
+
+  Verb& decision() {
+    return selection()
+        .may("--preview", &Arguments::preview, "Show what would happen, and change nothing")
+        .may("--etag", &Arguments::etag, "Refuse if the records have changed since they had this etag",
+             "ETAG");
+  }
+
+ private:
+  CLI::App& app_;
+  Arguments& arguments_;
+  CLI::Option* last_ = nullptr;
+};
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", LAZARET_VERSION);
+    app_.footer(kFooter);
+    app_.get_formatter()->column_width(34);
+    app_.fallthrough()->require_subcommand(1);
+    app_.add_flag("--json", arguments_.json, "Print JSON. A list is one object a line");
+    app_.add_option("--timeout", arguments_.timeout_seconds, "Give up after this long, with status 75")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.001, 1e9).description(""));
+    add_importing();
+    add_reviewing();
+    add_reconciling();
+    add_administration();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : kMisused;
+    }
+    return lazaret::cli::run(chosen_, arguments_);
+  }
+
+ private:
+  using A = Arguments;
+
+  Verb add(const char* name, Command* command, const char* help, CLI::App* parent = nullptr) {
+    CLI::App* verb = (parent != nullptr ? parent : &app_)->add_subcommand(name, help)->footer("");
+    if (parent == nullptr) verb->group(group_);
+    verb->callback([this, command] { chosen_ = command; });
+    return {*verb, arguments_};
+  }
+
+  void add_importing() {
+    group_ = "Importing";
+    add("draft", commands::draft, "Print a definition drafted from a sample file")
+        .needs("FILE", &A::file, "The sample")
+        .needs("--name", &A::name, "The name of the definition and of its table", "NAME")
+        .may("--set", &A::settings, "State what cannot be known, such as file.encoding=windows-1252", "K=V");
+    add("define", commands::define, "Register a definition, or its next version")
+        .needs("FILE", &A::file, "The definition, in TOML")
+        .may("--create-table", &A::create_table, "Create its table from each field's `type`");
+    add("definitions", commands::definitions, "List the definitions, or print one")
+        .may("NAME", &A::name, "The one to print");
+    add("import", commands::import_file, "Import a file, and print its report")
+        .needs("FILE", &A::file, "CSV, xlsx or fixed width, gzipped or not")
+        .may("--as", &A::definition, "The definition to import it by", "DEFINITION")
+        .may("--table", &A::table, "For an admin: a table that has no definition", "TABLE")
+        .may("--set", &A::settings, "Override file.*, chunk_size or skip_limit for this file", "K=V")
+        .may("--expect-rows", &A::expect_rows, "Refuse the file unless it has this many records", "N")
+        .may("--expect-total", &A::expect_totals, "Refuse it unless it can tie to this total", "AMOUNT[:CUR]")
+        .may("--expect-debits", &A::expect_debits, "The same for its debits", "AMOUNT[:CUR]")
+        .may("--expect-credits", &A::expect_credits, "The same for its credits", "AMOUNT[:CUR]")
+        .may("--again", &A::again, "For an admin: lift both guards against repeats. Needs --reason")
+        .may("--reason", &A::reason, "Why it is imported again", "TEXT")
+        .may("--no-wait", &A::no_wait, "Print the report at once")
+        .may("--dry-run", &A::dry_run, "Print the report that an import would give, and change nothing");
+    add("wait", commands::wait, "Wait until an import is not running, and print its report").manifest();
+    add("stop", commands::stop, "Stop an import after its chunk").manifest();
+    add("restart", commands::restart, "Resume a FAILED or STOPPED import, and wait for it")
+        .manifest()
+        .may("--skip-limit", &A::skip_limit, "A new limit: a count, a share such as 30%, or none", "N")
+        .may("--file", &A::file, "Refuse unless this is the file that it began with", "FILE")
+        .may("--no-wait", &A::no_wait, "Print the report at once");
+    add("recover", commands::recover, "Fence a dead worker, and mark its execution FAILED").manifest();
+    add("abandon", commands::abandon, "Give up a FAILED or STOPPED import for good").manifest().reason();
+  }
+
+  void add_reviewing() {
+    group_ = "Reviewing";
+    add("causes", commands::causes, "Group what is unresolved by cause, and suggest fixes").any_manifest();
+    add("rejections", commands::rejections, "List rejected records").any_manifest().filters();
+    add("show", commands::show_line, "Show a rejected record with its history")
+        .manifest()
+        .needs("--line", &A::lines, "Its line", "N")
+        .several();
+    add("ageing", commands::ageing, "Show how long the unresolved records have waited");
+    add("correct", commands::correct, "Propose a correction")
+        .decision()
+        .may("--set", &A::settings, "A new value: an ISO date, a plain decimal, or text", "FIELD=VALUE")
+        .repeated()
+        .may("--format", &A::formats, "Read a field another way: a date pattern, excel, or a decimal mark",
+             "FIELD=FORMAT")
+        .repeated()
+        .may("--reread", &A::reread, "Read the records with the newest definition")
+        .may("--not-a-repeat", &A::not_a_repeat, "Vouch that a POSSIBLE_REPEAT is a payment of its own")
+        .may("--replace", &A::replacement, "A whole new record, written as the file writes them", "RECORD")
+        .may("--reason", &A::reason, "Why, for the approver and the audit log", "TEXT");
+    add("write-off", commands::write_off, "Propose to leave records out for good")
+        .decision()
+        .may("--reason", &A::reason, "Why, for the approver and the audit log", "TEXT");
+    add("export", commands::export_rejections, "Write the open rejections to a spreadsheet")
+        .manifest()
+        .needs("--out", &A::out, "A .xlsx or .csv file", "FILE")
+        .filters();
+    add("submit", commands::submit, "Propose the cells that were edited in an export")
+        .manifest()
+        .needs("FILE", &A::file, "The edited export")
+        .reason();
+    add("comment", commands::comment, "Comment on records")
+        .selection()
+        .needs("--text", &A::comment, "The comment", "TEXT");
+    add("assign", commands::assign, "Assign records to someone")
+        .selection()
+        .needs("--to", &A::name, "A user, or '' for nobody", "NAME");
+    add("approve", commands::approve, "Approve another person's proposals")
+        .decision()
+        .may("--reversal", &A::reversal, "Approve the manifest's reversal instead")
+        .not_with("--all")
+        .not_with("--line")
+        .may("--reason", &A::reason, "A note for the audit log", "TEXT")
+        .may("-y,--yes", &A::yes, "Do not ask first");
+    add("decline", commands::decline, "Decline proposals")
+        .selection()
+        .may("--reversal", &A::reversal, "Decline the manifest's reversal instead")
+        .reason();
+    add("reprocess", commands::reprocess, "Load the approved corrections, and print the report").manifest();
+  }
+
+  void add_reconciling() {
+    group_ = "Reconciling";
+    add("manifests", commands::manifests, "List the imported files")
+        .period()
+        .may("--definition", &A::definition, "Only those of this definition", "NAME")
+        .may("--unclosed", &A::unclosed, "Only those that are not yet signed off, reversed or abandoned");
+    add("report", commands::report, "Print the reconciliation report of a manifest, or of a period")
+        .may("M", &A::manifest, "The manifest's id")
+        .may("--out", &A::out, "Write it to a .csv, .xlsx or .html file", "FILE")
+        .may("--check-target", &A::check_target,
+             "Compare keys and amounts with the table, and exit 1 if they differ")
+        .not_with("--out")
+        .may("--signed-off", &A::signed_off, "The report as it was stored at sign-off")
+        .not_with("--out")
+        .period()
+        .may("--definition", &A::definition, "In a period, only the manifests of this definition", "NAME");
+    add("ids", commands::ids, "List the records behind a count")
+        .manifest()
+        .needs("SET", &A::set, "Which records")
+        .one_of({"accepted", "rejected", "filtered", "unprocessed", "not-data", "not_data"});
+    add("trace", commands::trace, "Find a key across manifests, and tell its story")
+        .needs("KEY", &A::key, "The key. The parts of a composite key are joined by |");
+    add("sign-off", commands::sign_off, "Close a reconciled manifest")
+        .manifest()
+        .may("--explain", &A::reason, "Why a control does not tie", "TEXT");
+    add("reverse", commands::reverse, "Propose to take a manifest's rows back out").manifest().reason();
+  }
+
+  void add_administration() {
+    group_ = "Audit and users";
+    CLI::App* audit = app_.add_subcommand("audit", "Read and verify the audit log")
+                          ->group(group_)
+                          ->require_subcommand(1)
+                          ->footer("");
+    add("list", commands::audit_list, "List events", audit)
+        .may("--manifest", &A::manifest, "Only those of this manifest", "M")
+        .may("--line", &A::lines, "Only those of this record of it", "N")
+        .may("--actor", &A::actor, "Only this user's", "NAME")
+        .may("--action", &A::action, "Only those of this kind, such as approved", "ACTION")
+        .period()
+        .may("--follow", &A::follow, "Keep printing events as they come")
+        .may("--out", &A::out, "Export them to a file as JSON lines", "FILE");
+    add("key", commands::audit_key, "Print the verifier key", audit);
+    add("checkpoint", commands::audit_checkpoint,
+        "Print a signed checkpoint that covers all that has committed", audit);
+    add("verify", commands::audit_verify, "Recompute the log, and check the stored evidence against it",
+        audit)
+        .may("--checkpoint", &A::checkpoint, "A checkpoint that you kept, which the log must extend", "FILE");
+    add("pack", commands::audit_pack, "Export a manifest's evidence pack", audit)
+        .manifest()
+        .needs("--out", &A::out, "The zip to write", "FILE");
+    add("verify-pack", commands::audit_verify_pack, "Verify an evidence pack, with no server", audit)
+        .needs("FILE", &A::file, "The pack")
+        .needs("--key", &A::verifier_key, "The verifier key, or a file that holds it", "KEY");
+
+    CLI::App* user = app_.add_subcommand("user", "Manage users and tokens")
+                         ->group(group_)
+                         ->require_subcommand(1)
+                         ->footer("");
+    const auto named = [&](const char* name, Command* command, const char* help) {
+      return add(name, command, help, user).needs("NAME", &A::name, "The user");
+    };
+    named("add", commands::user_add, "Add a user, and print their token once")
+        .needs("--role", &A::roles, "admin, importer, reviewer, approver or auditor", "ROLE")
+        .several()
+        .may("--definition", &A::definitions, "Limit them to this definition's manifests", "NAME")
+        .may("--expires", &A::expires, "The token's last day", "DATE");
+    add("list", commands::user_list, "List the users", user);
+    named("update", commands::user_update, "Change a user's roles or definitions")
+        .may("--role", &A::roles, "Their roles from now on", "ROLE")
+        .several()
+        .may("--definition", &A::definitions, "The definitions that they are limited to from now on", "NAME")
+        .may("--all-definitions", &A::all_definitions, "Lift that limit")
+        .not_with("--definition");
+    named("disable", commands::user_disable, "Refuse a user's every call");
+    named("enable", commands::user_enable, "Undo `disable`");
+    named("expire", commands::user_expire, "End a user's token")
+        .may("--on", &A::expires, "Its last day. Without this, it ends now", "DATE");
+    add("rotate", commands::user_rotate, "Replace a token, and print the new one once", user)
+        .may("NAME", &A::name, "For an admin: another user")
+        .may("--expires", &A::expires, "The new token's last day", "DATE");
+    add("whoami", commands::whoami, "Show who your token says you are");
+  }
+
+  CLI::App app_{"Imports finance files into PostgreSQL, and accounts for every row and penny.", "lazaret"};
+  Arguments arguments_;
+  const char* group_ = "";
+  Command* chosen_ = nullptr;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    const int status = CommandLine().run(argc, argv);
+    std::cout.flush();
+    std::_Exit(status);  // all is written, and gRPC's own shutdown would only add to the wait
+  } catch (const std::exception& error) {
+    std::cerr << "lazaret: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,106 @@
+// One call of the API, as its handler sees it. Handlers know nothing of gRPC or HTTP.
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "audit/sealer.h"
+#include "quarantine/desk.h"
+#include "service/api/accounts.h"
+#include "service/api/caller_gone.h"
+
+namespace lazaret::service {
+
+using google::protobuf::Message;
+
+// A call's messages, as a transport carries them.
+class Exchange {
+ public:
+  virtual ~Exchange() = default;
+
+  // False when there are no more. Throws a Refusal for one that does not parse.
+  virtual bool receive(Message& message) = 0;
+
+  // Throws CallerGone.
+  virtual void send(const Message& message) = 0;
+
+  virtual bool is_cancelled() = 0;
+};
+
+// Lets calls that wait for an import wake as soon as one of this process's ends. Thread-safe.
+class Bell {
+ public:
+  void ring();
+  void close();  // for good: the service is stopping
+
+  std::uint64_t rings();
+
+  // Returns after a later ring than `rings`, or a short while. Throws CallerGone once it is closed.
+  void wait_after(std::uint64_t rings);
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable rung_;
+  std::uint64_t rings_ = 0;
+  bool is_closed_ = false;
+};
+
+// What all calls share.
+struct Backend {
+  store::Database& database;
+  audit::Sealer& sealer;
+  Bell& import_ended;
+  std::function<void()> wake_workers;
+  bool single_operator;
+};
+
+struct Call {
+  Backend& backend;
+  Exchange& exchange;
+  std::string_view name;
+  v1::User caller;
+
+  // For the log, should the call be refused.
+  std::optional<std::int64_t> subject;
+  std::map<std::string, std::string> detail;
+  bool is_rehearsal = false;
+
+  audit::Actor actor() const { return actor_of(caller); }
+  quarantine::Clerk clerk() const { return {actor(), backend.single_operator}; }
+  quarantine::Scope scope() const { return {caller.definitions().begin(), caller.definitions().end()}; }
+
+  // The only way from a request's id to a manifest. To a caller who may not see it, there is no such
+  // manifest.
+  imports::Manifest manifest(store::Sql& sql, const std::string& id);
+  quarantine::Desk desk(store::Transaction& transaction, const std::string& id) {
+    return {transaction, manifest(transaction, id).id, clerk()};
+  }
+
+  // The call's first message.
+  template <class Request>
+  Request request() {
+    Request message;
+    if (!exchange.receive(message)) throw Refusal(Refusal::kInvalidRequest, "The call has no request.");
+    return message;
+  }
+
+  // Logs an export of data, has `write` make it in a snapshot, and only then sends it, at the caller's own
+  // pace.
+  void send_export(const std::string& what,
+                   const std::function<void(store::Transaction&, const formats::ByteSink&)>& write);
+  void send_file_part(std::string_view bytes);
+};
+
+// A page's size: `usual` unless the request says, and never more than `most`.
+int page_size(int requested, int usual, int most);
+
+// Page tokens are opaque. Decoding throws a Refusal for what encoding did not make.
+std::string encode_page_token(std::string_view position);
+std::string decode_page_token(const std::string& token);
+std::int64_t number_in_page_token(std::string_view position);
+
+}  // namespace lazaret::service

@@ -1,0 +1,45 @@
+// What lazaretd serves over HTTP:
+//
+//   POST /lazaret.v1.Lazaret/CALL   the API, in the Connect protocol
+//   POST /upload?name=NAME          a file as a plain body
+//   POST /session                   exchanges the bearer token for a cookie; DELETE ends it
+//   GET  anything else              the console
+//
+// A request must name a host that the gateway answers to, which stops DNS rebinding, and the cookie counts
+// only in a request from the console's own origin.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "service/api/api.h"
+#include "service/http/http_server.h"
+
+namespace lazaret::service {
+
+struct GatewayOptions {
+  std::vector<std::string> hosts;  // besides loopback
+  bool is_secure = false;          // browsers reach it by https
+  std::chrono::seconds session_lifetime = std::chrono::hours(8);
+};
+
+// Thread-safe.
+class Gateway {
+ public:
+  Gateway(Api& api, GatewayOptions options);
+
+  void operator()(HttpExchange& http) const;
+
+ private:
+  void route(HttpExchange& http) const;
+  void serve_session(HttpExchange& http, const std::string& cookie) const;
+  void serve_console(HttpExchange& http, std::string_view path) const;
+
+  Api& api_;
+  GatewayOptions options_;
+  std::map<std::string_view, std::string_view> console_;
+};
+
+}  // namespace lazaret::service
