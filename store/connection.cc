@@ -113,6 +113,8 @@ void Connection::copy(const std::string& table, const std::vector<std::string>& 
 
 std::size_t Result::size() const { return rows_->rows.size(); }
 
+int Result::columns() const { return static_cast<int>(rows_->rows.columns()); }
+
 std::size_t Result::affected() const { return rows_->rows.affected_rows(); }
 
 Row Result::operator[](std::size_t index) const {

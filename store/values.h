@@ -152,6 +152,7 @@ class Result {
 
   std::size_t size() const;
   bool empty() const { return size() == 0; }
+  int columns() const;
   std::size_t affected() const;  // by an INSERT, UPDATE or DELETE
 
   Row operator[](std::size_t index) const;  // throws if there is no such row

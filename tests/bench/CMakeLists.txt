@@ -1,0 +1,1 @@
+lazaret_program(tokenizer_bench tokenizer_bench.cc lazaret_formats)
