@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
+#include <spdlog/stopwatch.h>
 
 #include "audit/log.h"
 #include "store/file.h"
@@ -80,6 +81,7 @@ std::string Sealer::checkpoint() {
 }
 
 Sealer::Seal Sealer::seal_pending() {
+  const spdlog::stopwatch watch;
   Seal seal;
   store::Transaction transaction = take_turn(database_);
   try {
@@ -98,6 +100,7 @@ Sealer::Seal Sealer::seal_pending() {
     spdlog::critical("THE AUDIT LOG IS NOT BEING SIGNED. {}", seal.obstacle);
   }
   logged_obstacle_ = seal.obstacle;
+  spdlog::debug("sealed in {:.6f} s", watch);
   return seal;
 }
 

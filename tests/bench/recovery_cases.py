@@ -1,0 +1,58 @@
+"""Ten times the usual size, and getting going again."""
+
+import time
+from collections.abc import Callable
+
+from import_cases import KEYED
+from measuring import Bench
+
+
+def wait_until(holds: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + 600
+    while not holds():
+        if time.monotonic() > deadline:
+            raise TimeoutError("the import did not get there")
+        time.sleep(0.02)
+
+
+def committed(bench: Bench, manifest: str) -> int:
+    return int(bench.stage.sql(f"select sum(read_count) from lazaret.step_execution where job_id = {manifest}") or 0)
+
+
+def large(bench: Bench) -> None:
+    truth = bench.file(rows=bench.rows * 10)
+    [usual] = bench.in_turns((KEYED, lambda: bench.time_import(bench.file())))
+    bench.reset(KEYED)
+    bench.stage.server.reset_peak_memory()
+    bench.record_ratio(f"{truth.rows:,} rows, once, to a tenth of them", bench.time_import(truth), usual, 11)
+    bench.record(f"{truth.rows:,} rows, lazaretd's peak memory", bench.stage.server.peak_megabytes(), "MB", 200)
+
+    bench.reset(KEYED)
+    manifest = bench.stage.json("import", truth.path, "--table", "payments", "--timeout", 3600, "--no-wait")["manifest_id"]
+    wait_until(lambda: committed(bench, manifest) >= truth.rows * 0.9)
+    bench.stage.run("stop", manifest)
+    bench.stage.run("wait", manifest, statuses=[1])
+    stopped_at = committed(bench, manifest)
+    bench.stage.check(bench.stage.json("restart", manifest), truth)
+    seconds = bench.stage.sql(f"""
+        with restart as (select id, time from lazaret.audit_event where manifest_id = {manifest} and action = 'job_restarted')
+        select extract(epoch from min(e.time - restart.time)) from lazaret.audit_event e, restart
+        where manifest_id = {manifest} and action = 'chunk_committed' and e.id > restart.id""")
+    bench.record(f"From a restart at row {stopped_at:,} to its first chunk", float(seconds), "s", 1)
+
+
+def takeover(bench: Bench) -> None:
+    stage = bench.stage
+    truth = bench.file()
+    bench.reset(KEYED)
+    importer = stage.start("import", truth.path, "--table", "payments", "--set", "chunk_size=500", "--timeout", 5)
+    wait_until(lambda: stage.sql("select exists (select from payments)") == "t")
+    manifest = stage.sql("select max(id) from lazaret.manifest")
+    stage.server.kill()
+    killed_at = time.perf_counter()
+    stage.server.start()
+    before = committed(bench, manifest)
+    wait_until(lambda: committed(bench, manifest) > before)
+    bench.record("From a worker's death to its import's next chunk", time.perf_counter() - killed_at, "s", 15)
+    importer.communicate()
+    stage.check(stage.json("wait", manifest), truth)

@@ -1,0 +1,123 @@
+"""Real servers and a real database, for the benchmark and the soak."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Optional
+
+from payments import Truth
+
+BIN = Path(os.environ.get("LAZARET_BIN", Path(__file__).resolve().parents[2] / "build/bin"))
+
+
+class Server:
+    """One lazaretd on a free port of loopback, which it keeps across restarts."""
+
+    def __init__(self, data: Path, flags: Sequence[str]) -> None:
+        self.data = data
+        self.flags = list(flags)
+        self.log = data.with_suffix(".log")
+        self.address = "127.0.0.1:0"
+        self.start()
+
+    def start(self) -> None:
+        address_file = self.data / "address"
+        address_file.unlink(missing_ok=True)
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [str(BIN / "lazaretd"), "--data", str(self.data), "--listen", self.address, "--http", "off",
+                 *self.flags], stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        while not address_file.exists():
+            if self.process.poll() is not None:
+                raise RuntimeError("lazaretd did not start:\n" + self.log.read_text()[-2000:])
+            time.sleep(0.01)
+        self.address = address_file.read_text().strip()
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self) -> None:
+        self.process.terminate()
+        self.process.wait()
+
+    def reset_peak_memory(self) -> None:
+        Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
+
+    def peak_megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
+class Stage:
+    """A temporary folder with a first server in it, on its embedded cluster or else on `database`."""
+
+    def __init__(self, flags: Sequence[str] = (), database: Optional[str] = None) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="lazaret-")
+        self.folder = Path(self._folder.name)
+        self.server = Server(self.folder / "first", [*flags, *(["--database", database] if database else [])])
+        self.servers = [self.server]
+        self.database = database or f"host={self.server.data / 'postgres'} user=lazaretd dbname=lazaret"
+        self.token = (self.server.data / "admin.token").read_text().strip()
+
+    def __enter__(self) -> "Stage":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for server in reversed(self.servers):
+            server.stop()
+        self._folder.cleanup()
+
+    def add_replica(self, flags: Sequence[str] = ()) -> Server:
+        shared = ["--database", self.database, "--signing-key", str(self.server.data / "signing.key")]
+        self.servers.append(Server(self.folder / f"replica{len(self.servers)}", [*shared, *flags]))
+        return self.servers[-1]
+
+    def psql(self, *arguments: str, stdin: Optional[Path] = None) -> str:
+        with open(stdin or os.devnull, "rb") as source:
+            return subprocess.run(
+                ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-d", self.database, *arguments], stdin=source,
+                env={**os.environ, "PGOPTIONS": "-c client_min_messages=error"}, check=True,
+                stdout=subprocess.PIPE, text=True).stdout.strip()
+
+    def sql(self, statement: str) -> str:
+        return self.psql("-c", statement)
+
+    def checkpoint(self) -> None:
+        """On an external database, the role needs pg_checkpoint."""
+        self.psql("-d", self.database.replace("user=lazaretd", "user=postgres"), "-c", "checkpoint")
+
+    def start(self, *arguments: object, server: Optional[Server] = None,
+              token: Optional[str] = None) -> "subprocess.Popen[bytes]":
+        """Starts `lazaret --json ARGUMENTS`, with its output in a pipe."""
+        environment = {**os.environ, "LAZARET_SERVER": (server or self.server).address,
+                       "LAZARET_TOKEN": token or self.token}
+        return subprocess.Popen([str(BIN / "lazaret"), "--json", *map(str, arguments)], env=environment,
+                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+
+    def run(self, *arguments: object, token: Optional[str] = None, statuses: Sequence[int] = (0, 3)) -> bytes:
+        process = self.start(*arguments, token=token)
+        output = process.communicate()[0]
+        if process.returncode not in statuses:
+            raise RuntimeError(f"lazaret {arguments} exited {process.returncode}: {output[-2000:]!r}")
+        return output
+
+    def json(self, *arguments: object) -> Any:
+        return json.loads(self.run(*arguments))
+
+    def json_lines(self, *arguments: object) -> list[Any]:
+        return [json.loads(line) for line in self.run(*arguments).splitlines()]
+
+    def check(self, report: Any, truth: Truth, table: str = "payments") -> None:
+        """Raises unless the report, the rejected lines and the table are what the generator made."""
+        rejected = [int(record["line"]) for record in self.json_lines("ids", report["manifest_id"], "rejected")]
+        reported = {total["currency"]: total["accepted"] for total in report["totals"] if total["currency"]}
+        rows = self.sql(f"select currency, sum(amount) from {table} group by 1").splitlines()
+        in_table = {currency: amount for currency, amount in (row.split("|") for row in rows)}
+        found = (report["status"], int(report["counts"]["records"]), rejected, reported, in_table)
+        if found != ("COMPLETED", truth.rows, truth.rejected_lines, truth.accepted_totals, truth.accepted_totals):
+            raise AssertionError(f"the import of {truth.path} is not the generator's truth: {report}")
