@@ -125,7 +125,7 @@ std::optional<store::Transaction> ChunkLoop::try_writing_ahead(int lane, StepCon
     write_ahead(lane, transaction);
     transaction.exec("set local lock_timeout to default");
     if (turns.await_briefly(ticket)) return transaction;
-  } catch (const std::exception&) {
+  } catch (...) {
     return std::nullopt;
   }
   return std::nullopt;
@@ -157,6 +157,9 @@ Counts ChunkLoop::spend_budget(const Filled& chunk, const Progress& before) cons
       if (options_.skip_policy->should_skip(skip)) continue;
     } catch (const std::exception& error) {
       throw SkipPolicyFailed(error, item->fault);
+    } catch (...) {
+      throw SkipPolicyFailed(std::runtime_error("it threw something that is not a std::exception"),
+                             item->fault);
     }
     throw SkipLimitExceeded(fmt::format(
         "{} of the first {} records are bad, which is more than {}. The latest:\n{}", skip.skip_count,

@@ -20,6 +20,13 @@ std::string describe(const std::exception& failure) {
   return fmt::format("StepFailed: {}", failure.what());
 }
 
+std::string to_ascii(std::string_view text) {
+  std::string ascii;
+  for (const unsigned char byte : text)
+    ascii += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:x}", byte);
+  return ascii;
+}
+
 Status run_steps(store::Sql& sql, StepContext& context, const JobFactory& factory) {
   context.settle();
   Job job;
@@ -57,8 +64,14 @@ void execute(store::Sql& sql, const Claim& claim, const JobFactory& factory,
   } catch (const std::exception& error) {
     failure = describe(error);
     spdlog::warn("job {}: {}", number_of(claim.job), store::loggable(error));
+  } catch (...) {
+    failure = "StepFailed: it threw something that is not a std::exception";
   }
-  context.finish(status, failure);
+  try {
+    context.finish(status, failure);
+  } catch (const store::RowError&) {
+    context.finish(status, to_ascii(failure));  // it may quote an item that is not UTF-8
+  }
   spdlog::info("job {}: execution {} is {}", number_of(claim.job), claim.execution, name_of(status));
 }
 

@@ -128,16 +128,22 @@ void StepContext::persist(const RetryPolicy& retry, ExceptionHandler* handler,
       throw;
     } catch (const std::exception&) {
       failure = std::current_exception();
+    } catch (...) {
+      failure =
+          std::make_exception_ptr(std::runtime_error("it threw something that is not a std::exception"));
     }
 
     const auto believed = position(progress_);
     settle();
     if (position(progress_) != believed) continue;  // the commit was in doubt, and it did commit
     patiently([&] {
-      sql_.exec(
+      // By begin(), so that a worker that freezes with this row locked can be evicted.
+      store::Transaction transaction = begin();
+      transaction.exec(
           "update lazaret.step_execution set rollback_count = rollback_count + 1"
           " where job_id = $1 and execution = $2 and ended_at is null",
           claim_.job, claim_.execution);
+      transaction.commit();
     });
     retries = std::exchange(failed_at, believed) == believed ? retries + 1 : 1;
     try {
