@@ -24,3 +24,4 @@ endfunction()
 
 lazaret_suite(unit 1 lazaret_evidence lazaret_import ICU::uc ZLIB::ZLIB)
 lazaret_suite(integration 3 lazaret_cli lazaret_engine PkgConfig::grpc__)
+lazaret_suite(destructive 3 lazaret_engine)
