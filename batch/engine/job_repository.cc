@@ -13,6 +13,16 @@ constexpr int kMaxDeaths = 5;
   throw Refusal(Refusal::kWrongState, fmt::format("Job {} is {}: {}.", number_of(job), name_of(status), why));
 }
 
+// Locks the job's lease, if it has one, and says whether that has run out. A process that froze with a lease
+// locked would keep anyone from taking the job over, so from here on the transaction may not idle for long.
+bool lock_lease(store::Transaction& transaction, JobId job) {
+  const auto lease = transaction.exec(R"(
+      select expires_at < clock_timestamp(), set_config('idle_in_transaction_session_timeout', '5s', true)
+      from lazaret.lease where job_id = $1 for update)",
+                                      job);
+  return !lease.empty() && lease.value<bool>();
+}
+
 std::string action_for(Status ending) {
   switch (ending) {
     case Status::kCompleted: return "job_completed";
@@ -210,7 +220,7 @@ void JobRepository::resume(JobId job) {
 Status JobRepository::lock(JobId job) {
   // A frozen worker may hold the instance's row. Waiting long for it would keep the lease from its rescuer.
   transaction_.exec("set local lock_timeout = '3s'");
-  transaction_.exec("select from lazaret.lease where job_id = $1 for update", job);
+  lock_lease(transaction_, job);
   transaction_.exec("select from lazaret.job_instance where id = $1 for no key update", job);
   transaction_.exec("set local lock_timeout to default");
   return instance(job).status;
@@ -226,13 +236,7 @@ void JobRepository::queue(JobId job, const audit::Actor& actor) {
                     job, actor.name, actor.token_issuer);
 }
 
-bool JobRepository::lease_has_run_out(JobId job) {
-  return !transaction_
-              .exec(
-                  "select from lazaret.lease where job_id = $1 and expires_at < clock_timestamp() for update",
-                  job)
-              .empty();
-}
+bool JobRepository::lease_has_run_out(JobId job) { return lock_lease(transaction_, job); }
 
 void JobRepository::log(const std::string& action, JobId job, const audit::Actor& actor,
                         std::map<std::string, std::string> detail) {

@@ -161,8 +161,6 @@ void StepContext::persist(const RetryPolicy& retry, ExceptionHandler* handler,
 void StepContext::finish(Status status, const std::string& failure) {
   patiently([&] {
     store::Transaction transaction = begin();
-    // It is about to lock the lease, without which nobody could take over if this process froze.
-    if (is_concurrent()) transaction.exec("set local idle_in_transaction_session_timeout = '5s'");
     JobRepository jobs(transaction);
     const Status before = jobs.lock(claim_.job);
     check_epoch(transaction, claim_);
