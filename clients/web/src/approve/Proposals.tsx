@@ -1,0 +1,68 @@
+// Proposals, with before and after side by side.
+import type { ReactNode } from "react";
+import { Change_Kind, type Rejection } from "../gen/lazaret/v1/rejection_pb";
+import { Amount } from "../parts/Amount";
+import { type Column, Table } from "../parts/Table";
+import { cellOf, rawText } from "../review/cells";
+import { changesName } from "../words/names";
+
+const isWriteOff = ({ latest }: Rejection) => latest?.changes[0]?.kind === Change_Kind.WRITE_OFF;
+
+function changedCells(rejection: Rejection) {
+  return rejection.correctedFields.map(({ field }) => ({ field, ...cellOf(rejection, field) })).filter(({ isChanged }) => isChanged);
+}
+
+function Before({ rejection }: { rejection: Rejection }) {
+  const cells = changedCells(rejection);
+  if (cells.length === 0) return <code>{rawText(rejection)}</code>;
+  return cells.map(({ field, received }) => (
+    <div key={field}>
+      <span className="quiet">{field}</span> {received ? <del>{received}</del> : <i>empty</i>}
+    </div>
+  ));
+}
+
+function After({ rejection }: { rejection: Rejection }) {
+  const cells = changedCells(rejection);
+  if (cells.length === 0) return <strong>{changesName(rejection.latest?.changes ?? [])}</strong>;
+  const others = rejection.latest?.changes.filter(({ field }) => !field) ?? [];
+  return (
+    <>
+      {cells.map(({ field, corrected }) => (
+        <div key={field}>
+          <span className="quiet">{field}</span> {corrected ? <ins>{corrected}</ins> : <i>empty</i>}
+        </div>
+      ))}
+      {others.length > 0 && <strong>{changesName(others)}</strong>}
+    </>
+  );
+}
+
+interface Props {
+  rejections: Rejection[];
+  line?: (rejection: Rejection) => ReactNode;
+  extra?: (Column<Rejection> | false)[];
+}
+
+export function Proposals({ rejections, line = ({ line }) => line, extra = [] }: Props) {
+  return (
+    <Table
+      rows={rejections}
+      keyOf={({ line }) => line}
+      columns={[
+        { title: "Line", kind: "tight", cell: line },
+        rejections.some(({ key }) => !key.startsWith("line:")) && { title: "Key", kind: "tight", cell: ({ key }) => key },
+        { title: "Before", cell: (rejection) => <Before rejection={rejection} /> },
+        { title: "After", cell: (rejection) => <After rejection={rejection} /> },
+        { title: "Received", kind: "figure", cell: ({ amount, currency }) => <Amount amount={amount} currency={currency} /> },
+        {
+          title: "To load",
+          kind: "figure",
+          cell: (rejection) =>
+            isWriteOff(rejection) ? <span className="quiet">nothing</span> : <Amount amount={rejection.latest?.amount ?? ""} currency={rejection.latest?.currency ?? ""} />,
+        },
+        ...extra,
+      ]}
+    />
+  );
+}

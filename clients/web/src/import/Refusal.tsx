@@ -1,0 +1,30 @@
+import { questionIn } from "../api/failure";
+import { Failure, Notice } from "../parts/Notice";
+
+/** The settings with one more KEY=VALUE, in place of any for the same key. */
+export function withSetting(settings: string[], setting: string): string[] {
+  const keyOf = (text: string) => text.split("=")[0]?.trim();
+  return [...settings.filter((other) => keyOf(other) !== keyOf(setting)), setting];
+}
+
+/** Why a file was refused. What the file left open is put as a question, and the answer is a setting. */
+export function Refusal({ error, onAnswer }: { error: Error | null; onAnswer: (setting: string) => void }) {
+  if (!error) return null;
+  const question = questionIn(error);
+  if (!question) return <Failure error={error} />;
+  return (
+    <Notice tone="wait">
+      <div className="stack" role="alert">
+        <strong>{question.text}</strong>
+        <pre>{question.examples.join("\n")}</pre>
+        <div className="row">
+          {question.answers.map(({ meaning, setting }) => (
+            <button key={setting} type="button" onClick={() => onAnswer(setting)}>
+              {meaning}
+            </button>
+          ))}
+        </div>
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,158 @@
+// The rejections as a spreadsheet, beside the details of the one under the cursor.
+import { type KeyboardEvent, useEffect, useState } from "react";
+import type { Report } from "../gen/lazaret/v1/manifest_pb";
+import type { Rejection } from "../gen/lazaret/v1/rejection_pb";
+import { fieldsOf } from "../manifest/standing";
+import { Empty, Loading } from "../parts/Loaded";
+import { Failure } from "../parts/Notice";
+import { cellOf } from "./cells";
+import { Details } from "./Details";
+import type { Editing } from "./editing";
+import type { Filter } from "./filter";
+import { CURSOR_ID, GridHead, GridRow } from "./GridRow";
+import { useRows } from "./rows";
+import { useViewport } from "./viewport";
+
+interface Props {
+  report: Report;
+  filter: Filter;
+  total: bigint | undefined;
+  editing: Editing;
+  mayEdit: boolean;
+  ticked: bigint[];
+  onTick: (line: bigint) => void;
+}
+
+const clamp = (value: number, count: number) => Math.max(0, Math.min(value, count - 1));
+
+export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }: Props) {
+  const fields = fieldsOf(report);
+  const { scroller, first, size, over } = useViewport();
+  const rows = useRows(report.manifestId, filter, total, first, first + size);
+  const scroll = over(rows.count);
+
+  // Until a column is chosen, the cursor is on the bad cell of its row.
+  const [cursor, setCursor] = useState<{ row: number; column?: number }>({ row: 0 });
+  // The editor belongs to a line, not to a place: a colleague's work can move the rows.
+  const [editor, setEditor] = useState<{ line: bigint; field: string }>();
+  const [lastSeen, setLastSeen] = useState<Rejection>();
+  const shown = Array.from({ length: Math.max(0, Math.min(size, rows.count - first)) }, (_, index) => first + index);
+  const row = shown.find((index) => editor && rows.at(index)?.line === editor.line) ?? clamp(cursor.row, rows.count);
+  const found = rows.at(row);
+  const current = editor && found?.line !== editor.line ? undefined : found;
+  if (current && current !== lastSeen) setLastSeen(current);
+  const column = cursor.column ?? Math.max(0, fields.indexOf(current?.problems[0]?.field ?? ""));
+  const detailed = current ?? (rows.count > 0 || editor ? lastSeen : undefined);
+
+  useEffect(() => {
+    const [element, cell] = [scroller.current, document.getElementById(CURSOR_ID)];
+    if (!element || !cell) return;
+    const left = Math.min(cell.offsetLeft - 200, Math.max(element.scrollLeft, cell.offsetLeft + cell.offsetWidth - element.clientWidth));
+    element.scrollTo({ left });
+  }, [scroller, column]);
+
+  function moveTo(toRow: number, toColumn = cursor.column) {
+    const next = { row: clamp(toRow, rows.count), column: toColumn === undefined ? undefined : clamp(toColumn, fields.length) };
+    setEditor(undefined);
+    setCursor(next);
+    scroll.reveal(next.row);
+  }
+
+  function edit(typed?: string) {
+    const field = fields[column];
+    if (!mayEdit || !current || field === undefined) return;
+    scroll.reveal(row);
+    setEditor({ line: current.line, field });
+    if (typed !== undefined) editing.type(current, field, typed);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.target !== event.currentTarget) return;
+    const isCommand = event.ctrlKey || event.metaKey;
+    const keys: Record<string, () => void> = {
+      ArrowUp: () => moveTo(row - 1),
+      ArrowDown: () => moveTo(row + 1),
+      ArrowLeft: () => moveTo(row, column - 1),
+      ArrowRight: () => moveTo(row, column + 1),
+      PageUp: () => moveTo(row - size),
+      PageDown: () => moveTo(row + size),
+      Home: () => (isCommand ? moveTo(0) : moveTo(row, 0)),
+      End: () => (isCommand ? moveTo(rows.count) : moveTo(row, fields.length)),
+      Enter: () => edit(),
+      F2: () => edit(),
+      Delete: () => edit(""),
+      " ": () => current && onTick(current.line),
+    };
+    const isTyping = event.key.length === 1 && !isCommand && !event.altKey;
+    const act = keys[event.key] ?? (isTyping ? () => edit(event.key) : undefined);
+    if (!act) return;
+    event.preventDefault();
+    act();
+  }
+
+  function onEditorKey(event: KeyboardEvent, rejection: Rejection, field: string) {
+    if (!["Enter", "Escape", "Tab"].includes(event.key) || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    editing.grid.current?.focus();
+    moveTo(row, event.key === "Tab" ? column + (event.shiftKey ? -1 : 1) : cursor.column);
+    if (event.key === "Escape") editing.type(rejection, field, undefined);
+    if (event.key === "Enter") editing.propose(rejection.line);
+  }
+
+  function editorIn(rejection: Rejection, field: string) {
+    if (editor?.line !== rejection.line || editor.field !== field) return undefined;
+    const { corrected, received, problem } = cellOf(rejection, field);
+    return (
+      <input
+        autoFocus
+        aria-label={`${field}, line ${rejection.line}`}
+        value={editing.drafts.of(rejection.line)?.values.get(field) ?? (problem ? received : corrected || received)}
+        onChange={(event) => editing.type(rejection, field, event.target.value)}
+        onKeyDown={(event) => onEditorKey(event, rejection, field)}
+      />
+    );
+  }
+
+  return (
+    <div className="workbench">
+      <div className="scroller" ref={scroller} onScroll={scroll.onScroll}>
+        <div style={{ height: scroll.height }}>
+          <table
+            ref={editing.grid}
+            role="grid"
+            tabIndex={0}
+            aria-label="Rejections"
+            aria-rowcount={rows.count + 1}
+            aria-readonly={!mayEdit}
+            aria-activedescendant={current && shown.includes(row) ? CURSOR_ID : undefined}
+            onKeyDown={onKeyDown}
+          >
+            <GridHead report={report} />
+            <tbody>
+              {shown.map((index) => (
+                <GridRow
+                  key={rows.at(index)?.line ?? `unloaded ${index}`}
+                  report={report}
+                  index={index}
+                  rejection={rows.at(index)}
+                  drafts={editing.drafts}
+                  cursor={index === row ? column : undefined}
+                  ticked={ticked}
+                  editorIn={editorIn}
+                  onTick={onTick}
+                  onPoint={(toColumn) => moveTo(index, toColumn)}
+                  onEdit={edit}
+                />
+              ))}
+            </tbody>
+          </table>
+          {rows.count === 0 && !rows.error && (rows.isLoading ? <Loading /> : <Empty>No rejection matches.</Empty>)}
+        </div>
+      </div>
+      <aside className="details stack" aria-label="The line under the cursor" tabIndex={0}>
+        <Failure error={rows.error} />
+        {detailed && <Details key={detailed.line} report={report} row={detailed} editing={editing} />}
+      </aside>
+    </div>
+  );
+}

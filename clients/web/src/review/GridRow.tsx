@@ -1,0 +1,101 @@
+import type { ReactNode } from "react";
+import type { Report } from "../gen/lazaret/v1/manifest_pb";
+import { Change_Kind, type Rejection, Rejection_State } from "../gen/lazaret/v1/rejection_pb";
+import { fieldsOf } from "../manifest/standing";
+import { StateBadge } from "../parts/Badge";
+import { problemName } from "../words/names";
+import { cellOf } from "./cells";
+import type { Editing } from "./editing";
+
+export const CURSOR_ID = "grid-cursor";
+
+const isAmount = (report: Report, field: string) => field === report.submission?.layout?.amount;
+
+export function GridHead({ report }: { report: Report }) {
+  return (
+    <thead>
+      <tr aria-rowindex={1}>
+        <th className="line">Line</th>
+        <th className="state">State</th>
+        <th className="why">Problem</th>
+        {fieldsOf(report).map((field) => (
+          <th key={field} className={isAmount(report, field) ? "figure" : undefined} title={field}>
+            {field}
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
+interface Props {
+  report: Report;
+  index: number;
+  /** Absent while its page is loading. */
+  rejection: Rejection | undefined;
+  drafts: Editing["drafts"];
+  /** The field that the cursor is on, if it is in this row. */
+  cursor: number | undefined;
+  ticked: bigint[];
+  editorIn: (rejection: Rejection, field: string) => ReactNode;
+  onTick: (line: bigint) => void;
+  onPoint: (column?: number) => void;
+  onEdit: () => void;
+}
+
+export function GridRow({ report, index, rejection, drafts, cursor, ticked, editorIn, onTick, onPoint, onEdit }: Props) {
+  const fields = fieldsOf(report);
+  if (!rejection) {
+    return (
+      <tr aria-rowindex={index + 2} aria-busy="true">
+        <td colSpan={fields.length + 3} className="quiet">
+          Loading…
+        </td>
+      </tr>
+    );
+  }
+  const { line, state, problems, latest } = rejection;
+  const isTicked = ticked.includes(line);
+  const isWriteOff = state === Rejection_State.PROPOSED && latest?.changes[0]?.kind === Change_Kind.WRITE_OFF;
+  return (
+    <tr aria-rowindex={index + 2} aria-selected={isTicked} className={cursor === undefined ? undefined : "current"}>
+      <td className="line" onClick={() => onPoint()}>
+        <input
+          type="checkbox"
+          tabIndex={-1}
+          aria-label={`Select line ${line}`}
+          checked={isTicked}
+          onMouseDown={(event) => event.preventDefault()}
+          onChange={() => onTick(line)}
+        />
+        {line}
+      </td>
+      <td onClick={() => onPoint()}>
+        <StateBadge state={state} />
+      </td>
+      <td onClick={() => onPoint()} title={problems[0]?.message}>
+        {isWriteOff ? "To be written off" : problems.map(({ code }) => problemName(code)).join(", ")}
+      </td>
+      {fields.map((field, column) => {
+        const { received, corrected, isChanged, problem } = cellOf(rejection, field);
+        const typed = drafts.of(line)?.values.get(field);
+        const text = typed ?? (isChanged ? corrected : received);
+        const mark = typed !== undefined ? "typed" : problem ? "faulty" : isChanged ? "changed" : "";
+        const editor = editorIn(rejection, field);
+        return (
+          <td
+            key={field}
+            id={column === cursor ? CURSOR_ID : undefined}
+            className={editor ? "editing" : `${mark} ${isAmount(report, field) ? "figure" : ""}`}
+            aria-invalid={mark === "faulty" || undefined}
+            title={problem ?? (isChanged ? `Received as “${received}”` : text)}
+            onClick={() => editor ?? onPoint(column)}
+            onDoubleClick={onEdit}
+          >
+            {editor ?? text}
+          </td>
+        );
+      })}
+    </tr>
+  );
+}
