@@ -171,6 +171,48 @@ TEST_F(Fencing, AWorkerFrozenWhileItCountsARollbackIsTakenOver) {
   EXPECT_THAT(commits_by_execution(), ElementsAre("1|1", "2|2"));
 }
 
+TEST_F(Fencing, AReplicaFrozenInACallThatHasTheLeaseLockedIsTakenOver) {
+  Server& front = server();
+  Server& victim = start_victim();
+  Gate in_copy(database(), Gate::in_copy(8));
+  Gate in_call(database(), Gate::after("update on lazaret.job_instance", "new.status = 'STOPPING'"));
+  start_import(records(15));
+  in_copy.wait_for_arrival();
+  use(victim);
+  const auto stopping = start_as("admin", {"stop", "1"});
+  in_call.wait_for_arrival();
+  freeze(victim);
+  in_call.open();
+  in_copy.open();
+  use(front);
+  expect_state({"STARTED", from_to(1, 5), {}, from_to(6, 15)});
+
+  start_server();
+  ASSERT_THAT(cli({"wait", "1"}), Exits(0));
+  thaw(victim);
+  EXPECT_THAT(stopping->wait(), Not(Exits(0)));
+  expect_state({"COMPLETED", from_to(1, 15)});
+}
+
+TEST_F(Fencing, AReplicaFrozenWhileItSealsTheLogDoesNotKeepTheOthersFromSealingIt) {
+  Server& front = server();
+  front.stop();
+  Server& victim = start_server();
+  use(victim);
+  store::Transaction obstacle = database().begin();
+  obstacle.exec("lock table lazaret.audit_leaf in share mode");
+  define();
+  wait_until_true(
+      "select count(*) = 1 from pg_locks where relation = 'lazaret.audit_leaf'::regclass and not granted");
+  freeze(victim);
+  obstacle.commit();
+
+  front.start_again();
+  use(front);
+  EXPECT_THAT(cli({"audit", "checkpoint"}), Exits(0));
+  EXPECT_THAT(sql("select event_id from lazaret.audit_pending"), IsEmpty());
+}
+
 // Nothing ends the worker's session here, and the checkpoint has not moved.
 TEST_F(Fencing, TheEpochAloneStopsAChunkThatWasAlreadyOpen) {
   Server& worker = start_server({"--lease-seconds", "1", "--auto-recover=false"});

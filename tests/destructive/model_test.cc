@@ -130,16 +130,17 @@ std::string random_table(Dice& dice) {
   add_some(dice.chance(50) ? kIndexes : Strings(kIndexes.begin(), kIndexes.begin() + 3),
            is_partitioned ? 0 : 30);
   add_some(kRules, 30);
-  add_some(kTriggers, dice.pick({0, 0, 30, 60}));
+  add_some(kTriggers, dice.pick({0, 0, 0, 30, 60}));
   return fmt::to_string(fmt::join(statements, ";\n"));
 }
 
 // Each record as its fields: id, journal, account, ref, batch and amount.
 std::vector<Strings> random_records(Dice& dice) {
-  const int count = 1 + dice.below(dice.pick({10, 60, 60, 700}));
-  const int trouble = dice.pick({1, 5, 25});
+  const int count = 1 + dice.below(dice.pick({10, 100, 300, 700}));
+  const int trouble = dice.pick({1, 5, 10, 25});
+  // Mostly of a value close by, which is in the same chunk or the one before.
   const auto perhaps_repeated = [&](int fresh) {
-    return dice.chance(trouble) ? 1 + dice.below(fresh + 5) : fresh;
+    return dice.chance(trouble) ? fresh - dice.below(std::min(fresh, dice.pick({5, 5, 20, 700}))) : fresh;
   };
   const auto perhaps_spoiled = [&](const std::string& text) -> std::string {
     if (!dice.chance(trouble) || dice.chance(60)) return text;
@@ -177,7 +178,7 @@ class Model : public Lazaret, public testing::WithParamInterface<int> {
     const auto records = random_records(dice);
     const int count = static_cast<int>(records.size());
     const int chunk_size = std::max(dice.pick({1, 2, 3, 7, 50, 300, 10'000}), count / kMaxChunks);
-    const bool by_journal = dice.chance(40);
+    const bool by_journal = dice.chance(50);
     const bool balanced = by_journal && dice.chance(50);
     const auto content = store_source(records);
     Strings command = {"import", file(content), "--table", target};
