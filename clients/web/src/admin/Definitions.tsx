@@ -32,7 +32,13 @@ function Editor({ definition }: { definition: Definition | undefined }) {
     <Panel title={definition ? `${definition.name}, version ${definition.version}` : "A new definition"}>
       <Form className="stack padded" onSubmit={saving.mutate}>
         <Field label="Definition as TOML">
-          <textarea rows={24} spellCheck={false} readOnly={!mayDefine} value={toml} onChange={({ target }) => setEdited(target.value)} />
+          <textarea
+            rows={24}
+            spellCheck={false}
+            readOnly={!mayDefine}
+            value={toml}
+            onChange={({ target }) => setEdited(target.value)}
+          />
         </Field>
         <Failure error={saving.error} />
         {mayDefine && (
@@ -86,7 +92,11 @@ export function Definitions() {
                   { title: "Name", cell: ({ name }) => <Link to={addressOf(name)}>{name}</Link> },
                   { title: "Table", cell: ({ table }) => table },
                   { title: "Version", kind: "figure", cell: ({ version }) => version },
-                  { title: "Saved", kind: "tight", cell: ({ createdBy, createTime }) => `${createdBy}, ${day(createTime)}` },
+                  {
+                    title: "Saved",
+                    kind: "tight",
+                    cell: ({ createdBy, createTime }) => `${createdBy}, ${day(createTime)}`,
+                  },
                 ]}
               />
             )}

@@ -15,7 +15,15 @@ const ROLES = {
 };
 
 /** Changes a user, or without one, adds one. */
-export function UserDialog({ user, onSaved, onClose }: { user?: User; onSaved: (user: User) => void; onClose: () => void }) {
+export function UserDialog({
+  user,
+  onSaved,
+  onClose,
+}: {
+  user?: User;
+  onSaved: (user: User) => void;
+  onClose: () => void;
+}) {
   const [name, setName] = useState(user?.name ?? "");
   const [roles, setRoles] = useState(user?.roles ?? []);
   const [definitions, setDefinitions] = useState(user?.definitions ?? []);
@@ -26,7 +34,14 @@ export function UserDialog({ user, onSaved, onClose }: { user?: User; onSaved: (
   const action = useAction(
     () =>
       user
-        ? client.updateUser({ name, roles: { names: roles }, definitions: { names: definitions }, disabled, tokenExpireTime, etag: user.etag })
+        ? client.updateUser({
+            name,
+            roles: { names: roles },
+            definitions: { names: definitions },
+            disabled,
+            tokenExpireTime,
+            etag: user.etag,
+          })
         : client.addUser({ name, roles, definitions, tokenExpireTime }),
     onSaved,
   );
@@ -44,7 +59,11 @@ export function UserDialog({ user, onSaved, onClose }: { user?: User; onSaved: (
       <fieldset>
         <legend>Limit to these definitions (none ticked: no limit)</legend>
         {[...new Set([...(known.data ?? []), ...(user?.definitions ?? [])])].map((name) => (
-          <Tick key={name} checked={definitions.includes(name)} onChange={() => setDefinitions(toggled(definitions, name))}>
+          <Tick
+            key={name}
+            checked={definitions.includes(name)}
+            onChange={() => setDefinitions(toggled(definitions, name))}
+          >
             {name}
           </Tick>
         ))}

@@ -12,7 +12,15 @@ import { useIdentity } from "../shell/identity";
 import { moment } from "../words/times";
 import { UserDialog } from "./UserDialog";
 
-function RotateDialog({ user: { name }, onSaved, onClose }: { user: User; onSaved: (user: User) => void; onClose: () => void }) {
+function RotateDialog({
+  user: { name },
+  onSaved,
+  onClose,
+}: {
+  user: User;
+  onSaved: (user: User) => void;
+  onClose: () => void;
+}) {
   const isOwn = useIdentity().name === name;
   const action = useMutation({
     mutationFn: () => client.rotateToken({ name }),

@@ -1,14 +1,24 @@
 // How views call the service. Reads are cached and may be polled, and every change refreshes them all.
-import { MutationCache, QueryCache, QueryClient, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+import {
+  MutationCache,
+  QueryCache,
+  QueryClient,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+  type UseQueryResult,
+} from "@tanstack/react-query";
 import { useEffect } from "react";
+import type { Effect } from "../gen/lazaret/v1/rejection_pb";
 import { client } from "./client";
-import { isSignedOut, isTemporary } from "./failure";
+import { isSignedOut, isStale, isTemporary } from "./failure";
 
 type Client = typeof client;
 type Unary = { [C in keyof Client]: ReturnType<Client[C]> extends Promise<unknown> ? C : never }[keyof Client];
 type Paged = { [C in Unary]: Answer<C> extends { nextPageToken: string } ? C : never }[Unary];
+type Rehearsable = "propose" | "approve" | "decline";
 export type Request<C extends Unary> = Parameters<Client[C]>[0];
-export type Answer<C extends Unary> = Awaited<ReturnType<Client[C]>>;
+type Answer<C extends Unary> = Client[C] extends (request: never) => Promise<infer Message> ? Message : never;
 
 /** How often a view looks for other people's work. A hidden tab does not look. */
 export const POLL_MS = 5000;
@@ -52,7 +62,11 @@ interface ReadOptions {
 }
 
 export function useRead<C extends Unary>(call: C, request: Request<C>, options: ReadOptions = {}) {
-  return useQuery({ queryKey: ["read", call, request], queryFn: ({ signal }) => send(call, request, signal), ...options });
+  return useQuery({
+    queryKey: ["read", call, request],
+    queryFn: ({ signal }) => send(call, request, signal),
+    ...options,
+  });
 }
 
 /** A list that grows by a page when asked, or by itself if it `readsAll`. `items` picks the entries out of one page. */
@@ -78,7 +92,7 @@ export function useList<C extends Paged, Item>(
 }
 
 /** What a change would do. It is never refreshed unasked, because the person decides on what they were shown. */
-export function useRehearsal<C extends "propose" | "approve" | "decline">(call: C, request: Request<C> | undefined) {
+export function useRehearsal<C extends Rehearsable>(call: C, request: Request<C> | undefined) {
   return useQuery({
     queryKey: ["rehearsal", call, request],
     queryFn: ({ signal }) => send(call, { ...request, validateOnly: true } as Request<C>, signal),
@@ -88,6 +102,20 @@ export function useRehearsal<C extends "propose" | "approve" | "decline">(call: 
     refetchOnWindowFocus: false,
     refetchOnReconnect: false,
   });
+}
+
+/** Makes the change that was rehearsed, bound to its effect. If that is stale, the new effect is shown with the refusal. */
+export async function confirmRehearsed<C extends Rehearsable>(
+  call: C,
+  request: Request<C>,
+  rehearsal: UseQueryResult<Effect>,
+): Promise<Answer<C>> {
+  try {
+    return await send(call, { ...request, etag: rehearsal.data?.etag });
+  } catch (error) {
+    if (isStale(error)) await rehearsal.refetch();
+    throw error;
+  }
 }
 
 /** Something that a person sets off. A refusal refreshes the reads too, as it often means that they are stale. */

@@ -37,11 +37,17 @@ export function Approve({ report }: { report: Report }) {
       <strong>{latest?.proposers.join(", ")}</strong> {latest?.reason}
     </>
   );
-  const history = ({ line }: Rejection) => <Link to={`/manifests/${manifestId}/review?state=all&line=${line}`}>Details</Link>;
+  const history = ({ line }: Rejection) => (
+    <Link to={`/manifests/${manifestId}/review?state=all&line=${line}`}>Details</Link>
+  );
 
   return (
     <>
-      {approved > 0n && <Notice tone="busy">Approved, and waiting for a reviewer to reprocess: {countOf(approved, "correction")}.</Notice>}
+      {approved > 0n && (
+        <Notice tone="busy">
+          Approved, and waiting for a reviewer to reprocess: {countOf(approved, "correction")}.
+        </Notice>
+      )}
       <Panel
         title="Awaiting approval"
         actions={

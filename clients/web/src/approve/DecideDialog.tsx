@@ -1,8 +1,6 @@
 // Approving or declining. The decision is bound to the versions that the dialog showed.
 import { useState } from "react";
-import { useAction, useRehearsal } from "../api/calls";
-import { client } from "../api/client";
-import { isStale } from "../api/failure";
+import { confirmRehearsed, useAction, useRehearsal } from "../api/calls";
 import { Dialog } from "../parts/Dialog";
 import { TextField } from "../parts/Form";
 import { Loaded } from "../parts/Loaded";
@@ -16,21 +14,19 @@ export interface Decision {
   lines: bigint[];
 }
 
-export function DecideDialog({ manifestId, call, lines, onClose }: Decision & { manifestId: string; onClose: () => void }) {
+export function DecideDialog({
+  manifestId,
+  call,
+  lines,
+  onClose,
+}: Decision & { manifestId: string; onClose: () => void }) {
   const announce = useAnnounce();
   const [reason, setReason] = useState("");
   const approves = call === "approve";
   const request = { manifestId, selection: { all: lines.length === 0, filter: { lines } } };
   const effect = useRehearsal(call, request);
 
-  async function decide() {
-    try {
-      return await client[call]({ ...request, reason, etag: effect.data?.etag });
-    } catch (error) {
-      if (isStale(error)) await effect.refetch();
-      throw error;
-    }
-  }
+  const decide = () => confirmRehearsed(call, { ...request, reason }, effect);
   const action = useAction(decide, ({ records }) => {
     announce(`${approves ? "Approved" : "Declined"} ${countOf(records, "proposal")}.`);
     onClose();
@@ -38,10 +34,22 @@ export function DecideDialog({ manifestId, call, lines, onClose }: Decision & { 
 
   const label = approves ? "Approve" : "Decline";
   return (
-    <Dialog isWide={approves} title={`${label} proposals`} confirm={{ label, action, isReady: effect.isSuccess }} onClose={onClose}>
-      <TextField label={approves ? "Note (optional)" : "Reason"} required={!approves} value={reason} onChange={setReason} />
+    <Dialog
+      isWide={approves}
+      title={`${label} proposals`}
+      confirm={{ label, action, isReady: effect.isSuccess }}
+      onClose={onClose}
+    >
+      <TextField
+        label={approves ? "Note (optional)" : "Reason"}
+        required={!approves}
+        value={reason}
+        onChange={setReason}
+      />
       <Loaded read={effect}>
-        {(effect) => (approves ? <EffectView effect={effect} /> : <p>{countOf(effect.records, "record")} will be open again.</p>)}
+        {(effect) =>
+          approves ? <EffectView effect={effect} /> : <p>{countOf(effect.records, "record")} will be open again.</p>
+        }
       </Loaded>
     </Dialog>
   );

@@ -6,15 +6,15 @@ import { Proposals } from "./Proposals";
 
 /** What an action would do to the totals, and the first of its records. */
 export function EffectView({ effect }: { effect: Effect }) {
-  const sums = { "As received": effect.amounts, "Corrections add": effect.change, "Written off": effect.writtenOff };
+  const tiles = [
+    [`As received, ${countOf(effect.records, "record")}`, effect.amounts],
+    [`Added by ${countOf(effect.records - effect.writeOffs, "correction")}`, effect.change],
+    [`Left out by ${countOf(effect.writeOffs, "write-off")}`, effect.writtenOff],
+  ] as const;
   return (
     <>
       <dl className="tiles">
-        <div>
-          <dt>Records</dt>
-          <dd>{figure(effect.records)}</dd>
-        </div>
-        {Object.entries(sums).map(([name, amounts]) => (
+        {tiles.map(([name, amounts]) => (
           <div key={name}>
             <dt>{name}</dt>
             <dd>
@@ -25,8 +25,8 @@ export function EffectView({ effect }: { effect: Effect }) {
       </dl>
       {effect.leftOut > 0n && (
         <Notice tone="wait">
-          This passes over {countOf(effect.leftOut, "record")}: duplicates that differ from the row in the table, or records
-          that are to be written off. Select their lines to include them.
+          This passes over {countOf(effect.leftOut, "record")}: duplicates that differ from the row in the table, or
+          records that are to be written off. Select their lines to include them.
         </Notice>
       )}
       {effect.examples.length > 0 && (

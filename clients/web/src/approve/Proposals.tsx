@@ -9,7 +9,9 @@ import { changesName } from "../words/names";
 const isWriteOff = ({ latest }: Rejection) => latest?.changes[0]?.kind === Change_Kind.WRITE_OFF;
 
 function changedCells(rejection: Rejection) {
-  return rejection.correctedFields.map(({ field }) => ({ field, ...cellOf(rejection, field) })).filter(({ isChanged }) => isChanged);
+  return rejection.correctedFields
+    .map(({ field }) => ({ field, ...cellOf(rejection, field) }))
+    .filter(({ isChanged }) => isChanged);
 }
 
 function Before({ rejection }: { rejection: Rejection }) {
@@ -51,15 +53,27 @@ export function Proposals({ rejections, line = ({ line }) => line, extra = [] }:
       keyOf={({ line }) => line}
       columns={[
         { title: "Line", kind: "tight", cell: line },
-        rejections.some(({ key }) => !key.startsWith("line:")) && { title: "Key", kind: "tight", cell: ({ key }) => key },
-        { title: "Before", cell: (rejection) => <Before rejection={rejection} /> },
-        { title: "After", cell: (rejection) => <After rejection={rejection} /> },
-        { title: "Received", kind: "figure", cell: ({ amount, currency }) => <Amount amount={amount} currency={currency} /> },
+        rejections.some(({ key }) => !key.startsWith("line:")) && {
+          title: "Key",
+          kind: "tight",
+          cell: ({ key }) => key,
+        },
+        { title: "Before", kind: "paired", cell: (rejection) => <Before rejection={rejection} /> },
+        { title: "After", kind: "paired", cell: (rejection) => <After rejection={rejection} /> },
+        {
+          title: "Received",
+          kind: "figure",
+          cell: ({ amount, currency }) => <Amount amount={amount} currency={currency} />,
+        },
         {
           title: "To load",
           kind: "figure",
           cell: (rejection) =>
-            isWriteOff(rejection) ? <span className="quiet">nothing</span> : <Amount amount={rejection.latest?.amount ?? ""} currency={rejection.latest?.currency ?? ""} />,
+            isWriteOff(rejection) ? (
+              <span className="quiet">nothing</span>
+            ) : (
+              <Amount amount={rejection.latest?.amount ?? ""} currency={rejection.latest?.currency ?? ""} />
+            ),
         },
         ...extra,
       ]}

@@ -42,10 +42,21 @@ export function Search() {
               <Table
                 rows={sightings}
                 columns={[
-                  { title: "File", cell: ({ manifestId, fileName }) => <Link to={`/manifests/${manifestId}`}>{fileName}</Link> },
+                  {
+                    title: "File",
+                    cell: ({ manifestId, fileName }) => <Link to={`/manifests/${manifestId}`}>{fileName}</Link>,
+                  },
                   { title: "Line", kind: "figure", cell: ({ record }) => record?.line },
-                  { title: "Amount", kind: "figure", cell: ({ record }) => record && <Amount amount={record.amount} currency={record.currency} /> },
-                  { title: "Now", kind: "tight", cell: ({ set, reversed }) => <Badge name={reversed ? "REVERSED" : ListIdsRequest_Set[set]} /> },
+                  {
+                    title: "Amount",
+                    kind: "figure",
+                    cell: ({ record }) => record && <Amount amount={record.amount} currency={record.currency} />,
+                  },
+                  {
+                    title: "Now",
+                    kind: "tight",
+                    cell: ({ set, reversed }) => <Badge name={reversed ? "REVERSED" : ListIdsRequest_Set[set]} />,
+                  },
                   { title: "History", cell: (sighting) => <Story sighting={sighting} /> },
                 ]}
               />

@@ -17,20 +17,40 @@ function Sentence({ event }: { event: Event }) {
       <summary>
         <strong>{event.actor}</strong> {sentenceOf(event)}
       </summary>
-      <Facts facts={{ action: event.action, leaf: String(event.leaf), "token issued by": event.tokenIssuer, ...Object.fromEntries(details) }} />
+      <Facts
+        facts={{
+          action: event.action,
+          leaf: String(event.leaf),
+          "token issued by": event.tokenIssuer,
+          ...Object.fromEntries(details),
+        }}
+      />
     </details>
   );
 }
 
 export function Timeline({ manifestId }: { manifestId?: string }) {
   const parameter = useParameters();
-  const filter = { manifestId, actor: parameter("actor"), action: parameter("action"), from: midnight(parameter("from")), to: midnight(parameter("to"), 1) };
-  const list = useList("listEvents", { filter, newestFirst: true }, ({ events }) => events, { refetchInterval: 3 * POLL_MS });
+  const filter = {
+    manifestId,
+    actor: parameter("actor"),
+    action: parameter("action"),
+    from: midnight(parameter("from")),
+    to: midnight(parameter("to"), 1),
+  };
+  const list = useList("listEvents", { filter, newestFirst: true }, ({ events }) => events, {
+    refetchInterval: 3 * POLL_MS,
+  });
   return (
     <>
       <div className="row toolbar">
         <TextField label="Who" value={filter.actor} onChange={(actor) => setParameters({ actor })} />
-        <Choice label="What" value={filter.action} onChange={(action) => setParameters({ action })} options={[["", "Anything"], ...ACTIONS.map((action): [string, string] => [action, plain(action)])]} />
+        <Choice
+          label="What"
+          value={filter.action}
+          onChange={(action) => setParameters({ action })}
+          options={[["", "Anything"], ...ACTIONS.map((action): [string, string] => [action, plain(action)])]}
+        />
         <TextField label="From" type="date" value={parameter("from")} onChange={(from) => setParameters({ from })} />
         <TextField label="To" type="date" value={parameter("to")} onChange={(to) => setParameters({ to })} />
       </div>
@@ -41,9 +61,17 @@ export function Timeline({ manifestId }: { manifestId?: string }) {
               rows={events}
               keyOf={({ id }) => id}
               columns={[
-                { title: "When", kind: "tight", cell: ({ time }) => <span className="quiet">{`${day(time)}, ${clock(time)}`}</span> },
+                {
+                  title: "When",
+                  kind: "tight",
+                  cell: ({ time }) => <span className="quiet">{`${day(time)}, ${clock(time)}`}</span>,
+                },
                 { title: "What happened", cell: (event) => <Sentence event={event} /> },
-                !manifestId && { title: "Manifest", kind: "figure", cell: ({ manifestId: id }) => id && <Link to={`/manifests/${id}/timeline`}>No. {id}</Link> },
+                !manifestId && {
+                  title: "Manifest",
+                  kind: "figure",
+                  cell: ({ manifestId: id }) => id && <Link to={`/manifests/${id}/timeline`}>No. {id}</Link>,
+                },
               ]}
             />
           )}

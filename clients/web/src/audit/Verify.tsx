@@ -36,18 +36,21 @@ export function Verify() {
           <div role="status">
             {verdict?.intact && (
               <Notice tone="good">
-                The log is intact: {countOf(verdict.events, "event")} and {countOf(verdict.manifests, "manifest")} checked.
+                The log is intact: {countOf(verdict.events, "event")} and {countOf(verdict.manifests, "manifest")}{" "}
+                checked.
               </Notice>
             )}
-            {verdict && !verdict.intact && <Notice tone="bad">The evidence differs from the log. {verdict.difference}</Notice>}
+            {verdict && !verdict.intact && (
+              <Notice tone="bad">The evidence differs from the log. {verdict.difference}</Notice>
+            )}
           </div>
         </div>
       </Panel>
       <Panel title="Keep a checkpoint">
         <div className="stack padded">
           <p>
-            A checkpoint is a signed summary of the log so far. Keep it outside the database, and any later change to what it
-            covers is detected. Each manifest’s page has an evidence pack, which can be verified with no server.
+            A checkpoint is a signed summary of the log so far. Keep it outside the database, and any later change to
+            what it covers is detected. Each manifest’s page has an evidence pack, which can be verified with no server.
           </p>
           <button disabled={signing.isPending} onClick={() => signing.mutate()}>
             Download a checkpoint

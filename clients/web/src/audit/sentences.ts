@@ -29,7 +29,8 @@ const SENTENCES: Record<string, string | ((detail: Detail) => string)> = {
   job_restarted: "restarted the import",
   job_recovered: "shut out a worker that had stopped answering",
   job_abandoned: "abandoned the import",
-  reconciled: (d) => `reconciled ${records(d)}: ${figure(d("accepted"))} accepted, ${figure(d("rejected"))} rejected, ${figure(d("filtered"))} filtered`,
+  reconciled: (d) =>
+    `reconciled ${records(d)}: ${figure(d("accepted"))} accepted, ${figure(d("rejected"))} rejected, ${figure(d("filtered"))} filtered`,
   proposed: (d) => `proposed to ${d("kind") === "write-off" ? "write off" : "correct"} ${records(d)}`,
   approved: (d) => `approved the proposal for ${records(d)}`,
   declined: (d) => `declined the proposal for ${records(d)}`,
@@ -41,7 +42,8 @@ const SENTENCES: Record<string, string | ((detail: Detail) => string)> = {
   reversal_proposed: "proposed to take the rows back out",
   reversal_declined: "declined the reversal",
   reversed: (d) => `approved the reversal, which took out ${count(d("rows"), "row")}`,
-  refused: (d) => `tried to ${words(d("call"))}${d("file_name") && ` ${d("file_name")}`}, and was refused: ${words(d("error"))}`,
+  refused: (d) =>
+    `tried to ${words(d("call"))}${d("file_name") && ` ${d("file_name")}`}, and was refused: ${words(d("error"))}`,
   rejections_exported: (d) => `exported ${records(d)} from quarantine`,
   report_exported: "exported a report",
   evidence_exported: "exported the evidence pack",

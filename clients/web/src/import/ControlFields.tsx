@@ -17,19 +17,48 @@ export const NO_CONTROLS = [blank("ROWS"), blank("TOTAL")];
 export function declared(controls: Control[]) {
   return controls
     .filter(({ expected }) => expected.trim())
-    .map(({ kind, expected, currency }) => ({ kind: Kind[kind], expected: expected.trim(), currency: kind === "ROWS" ? "" : currency.trim() }));
+    .map(({ kind, expected, currency }) => ({
+      kind: Kind[kind],
+      expected: expected.trim(),
+      currency: kind === "ROWS" ? "" : currency.trim(),
+    }));
 }
 
-export function ControlFields({ controls, onChange }: { controls: Control[]; onChange: (controls: Control[]) => void }) {
+export function ControlFields({
+  controls,
+  onChange,
+}: {
+  controls: Control[];
+  onChange: (controls: Control[]) => void;
+}) {
   return (
     <>
       {controls.map((control, index) => {
         const change = (part: Partial<Control>) => onChange(controls.with(index, { ...control, ...part }));
         return (
           <div key={index} className="control" role="group" aria-label={`Control ${index + 1}`}>
-            <Choice label="Control" value={control.kind} onChange={(kind) => change({ kind: kind as Control["kind"] })} options={KINDS.map((kind) => [kind, plain(kind)])} />
-            <TextField label="Expected" className="figure" inputMode="decimal" placeholder={control.kind === "ROWS" ? "0" : "0.00"} value={control.expected} onChange={(expected) => change({ expected })} />
-            {control.kind !== "ROWS" && <TextField label="Currency" placeholder="all" value={control.currency} onChange={(currency) => change({ currency })} />}
+            <Choice
+              label="Control"
+              value={control.kind}
+              onChange={(kind) => change({ kind: kind as Control["kind"] })}
+              options={KINDS.map((kind) => [kind, plain(kind)])}
+            />
+            <TextField
+              label="Expected"
+              className="figure"
+              inputMode="decimal"
+              placeholder={control.kind === "ROWS" ? "0" : "0.00"}
+              value={control.expected}
+              onChange={(expected) => change({ expected })}
+            />
+            {control.kind !== "ROWS" && (
+              <TextField
+                label="Currency"
+                placeholder="all"
+                value={control.currency}
+                onChange={(currency) => change({ currency })}
+              />
+            )}
           </div>
         );
       })}

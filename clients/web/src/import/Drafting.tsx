@@ -20,7 +20,11 @@ function Mapping({ toml, onChange }: { toml: string; onChange: (toml: string) =>
   return (
     <>
       <div className="fields">
-        <TextField label="Table" value={settingIn(toml, "table")} onChange={(table) => onChange(withTop(toml, "table", table))} />
+        <TextField
+          label="Table"
+          value={settingIn(toml, "table")}
+          onChange={(table) => onChange(withTop(toml, "table", table))}
+        />
         {role("Key", "key")}
         {role("Amount", "amount")}
         {role("Currency", "currency")}
@@ -31,8 +35,27 @@ function Mapping({ toml, onChange }: { toml: string; onChange: (toml: string) =>
           columns={[
             { title: "In the file", cell: ({ source }) => source },
             { title: "Such as", cell: ({ example }) => <span className="quiet">{example}</span> },
-            { title: "Column", cell: ({ source, name, index }) => <input aria-label={`Column for ${source}`} value={name} onChange={({ target }) => onChange(renamed(toml, index, target.value))} /> },
-            { title: "Type", cell: ({ source, type, index }) => <input aria-label={`Type of ${source}`} size={12} value={type} onChange={({ target }) => onChange(withRule(toml, index, "type", target.value))} /> },
+            {
+              title: "Column",
+              cell: ({ source, name, index }) => (
+                <input
+                  aria-label={`Column for ${source}`}
+                  value={name}
+                  onChange={({ target }) => onChange(renamed(toml, index, target.value))}
+                />
+              ),
+            },
+            {
+              title: "Type",
+              cell: ({ source, type, index }) => (
+                <input
+                  aria-label={`Type of ${source}`}
+                  size={12}
+                  value={type}
+                  onChange={({ target }) => onChange(withRule(toml, index, "type", target.value))}
+                />
+              ),
+            },
             {
               title: "Required",
               kind: "tight",
@@ -88,13 +111,27 @@ export function Drafting({ uploadId, settings, onSaved, onClose }: Props) {
     const action = { mutate: () => drafting.mutate(settings), isPending: drafting.isPending, error: null };
     return (
       <Dialog title="Draft a definition" confirm={{ label: "Draft", action }} onClose={onClose}>
-        <TextField label="Name" hint="For this kind of file, such as supplier-payments" required value={name} onChange={setName} />
-        <Refusal error={drafting.error} onAnswer={(setting) => drafting.mutate(withSetting(drafting.variables ?? [], setting))} />
+        <TextField
+          label="Name"
+          hint="For this kind of file, such as supplier-payments"
+          required
+          value={name}
+          onChange={setName}
+        />
+        <Refusal
+          error={drafting.error}
+          onAnswer={(setting) => drafting.mutate(withSetting(drafting.variables ?? [], setting))}
+        />
       </Dialog>
     );
   }
   return (
-    <Dialog isWide title={`Adjust the draft of ${name}`} confirm={{ label: "Save definition", action: saving }} onClose={onClose}>
+    <Dialog
+      isWide
+      title={`Adjust the draft of ${name}`}
+      confirm={{ label: "Save definition", action: saving }}
+      onClose={onClose}
+    >
       <Mapping toml={toml} onChange={setToml} />
       <details open={toml.includes("# CHECK") || undefined}>
         <summary>The whole definition, with formats and rules</summary>

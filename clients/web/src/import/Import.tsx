@@ -22,15 +22,16 @@ function Preview({ report }: { report: Report }) {
   if (report.alreadyImported) {
     return (
       <Notice tone="wait">
-        This file was imported before, as <Link to={`/manifests/${report.manifestId}`}>manifest {report.manifestId}</Link>. Nothing
-        was loaded again.
+        This file was imported before, as{" "}
+        <Link to={`/manifests/${report.manifestId}`}>manifest {report.manifestId}</Link>. Nothing was loaded again.
       </Notice>
     );
   }
   return (
     <>
       <Notice tone="plain">
-        This is a preview, and nothing has changed. The import would end as <Badge name={Report_Outcome[report.outcome]} />
+        This is a preview, and nothing has changed. The import would end as{" "}
+        <Badge name={Report_Outcome[report.outcome]} />
       </Notice>
       <Warnings report={report} />
       <BridgePanel report={report} />
@@ -85,11 +86,18 @@ export function Import() {
   if (!may("import")) return <Notice tone="plain">Importing needs the role importer.</Notice>;
   return (
     <>
-      <Heading title="Import a file" below="Good rows load, bad rows wait in quarantine, and every one is accounted for." />
+      <Heading
+        title="Import a file"
+        below="Good rows load, bad rows wait in quarantine, and every one is accounted for."
+      />
       <div className="panel import">
         <div className="stack">
           <h2>1. File</h2>
-          <FileDrop label="CSV, Excel or fixed width, gzipped or not" file={uploading.variables} onChange={uploading.mutate} />
+          <FileDrop
+            label="CSV, Excel or fixed width, gzipped or not"
+            file={uploading.variables}
+            onChange={uploading.mutate}
+          />
           {uploading.isPending && <progress aria-label="Upload" max={uploading.variables.size} value={sentBytes} />}
           <Failure error={uploading.error} />
         </div>
@@ -97,7 +105,15 @@ export function Import() {
           <h2>2. How to read it</h2>
           <Loaded read={definitions} empty="There is no definition yet. An admin drafts one from a file.">
             {(list) => (
-              <Choice label="Definition" value={definition} onChange={setChosen} options={[["", "Choose…"], ...list.map(({ name, table }): [string, string] => [name, `${name}, into ${table}`])]} />
+              <Choice
+                label="Definition"
+                value={definition}
+                onChange={setChosen}
+                options={[
+                  ["", "Choose…"],
+                  ...list.map(({ name, table }): [string, string] => [name, `${name}, into ${table}`]),
+                ]}
+              />
             )}
           </Loaded>
           {may("define") && (
@@ -108,9 +124,21 @@ export function Import() {
           <details open={settings.length > 0 || undefined}>
             <summary>For this file only</summary>
             <Field label="Settings" hint="One a line, such as file.encoding=windows-1252 or skip_limit=none">
-              <textarea rows={2} spellCheck={false} value={settingsText} onChange={(event) => setSettingsText(event.target.value)} />
+              <textarea
+                rows={2}
+                spellCheck={false}
+                value={settingsText}
+                onChange={(event) => setSettingsText(event.target.value)}
+              />
             </Field>
-            {may("define") && <TextField label="Reason to import it again" hint="This lifts both guards against repeats." value={againReason} onChange={setAgainReason} />}
+            {may("define") && (
+              <TextField
+                label="Reason to import it again"
+                hint="This lifts both guards against repeats."
+                value={againReason}
+                onChange={setAgainReason}
+              />
+            )}
           </details>
         </div>
         <div className="stack">
@@ -122,7 +150,11 @@ export function Import() {
           <button disabled={isBlocked} onClick={() => importing.mutate({ ...request, dryRun: true })}>
             Preview
           </button>
-          <button className="primary" disabled={isBlocked} onClick={() => importing.mutate({ ...request, dryRun: false })}>
+          <button
+            className="primary"
+            disabled={isBlocked}
+            onClick={() => importing.mutate({ ...request, dryRun: false })}
+          >
             Import
           </button>
         </footer>

@@ -18,7 +18,9 @@ const unquoted = (value: string) => value.replace(/^\[?"(.*)"\]?$/, "$1").replac
 
 function withValue(section: string, key: string, value: string | undefined) {
   const line = value === undefined ? "" : `${key} = ${value}\n`;
-  return lineFor(key).test(section) ? section.replace(lineFor(key), () => line) : section.replace(/\n*$/, () => `\n${line}\n`);
+  return lineFor(key).test(section)
+    ? section.replace(lineFor(key), () => line)
+    : section.replace(/\n*$/, () => `\n${line}\n`);
 }
 
 export function fieldsIn(toml: string): MappedField[] {

@@ -4,7 +4,14 @@ import { countOf, figure } from "../words/figures";
 import { awaitsReversal, countsOf, isHalted, isInReview, isRunning, unresolvedIn } from "./standing";
 
 export interface Step {
-  call: "stop" | "recover" | "restart" | "abandon" | "reprocess" | "signOff" | `${"propose" | "approve" | "decline"}Reversal`;
+  call:
+    | "stop"
+    | "recover"
+    | "restart"
+    | "abandon"
+    | "reprocess"
+    | "signOff"
+    | `${"propose" | "approve" | "decline"}Reversal`;
   label: string;
   isOffered: (report: Report) => boolean;
   isNext?: (report: Report) => boolean;
@@ -21,7 +28,8 @@ export const STEPS: Step[] = [
     call: "recover",
     label: "Recover",
     isOffered: (report) => isRunning(report) && report.status !== Status.STARTING,
-    explain: () => "If the worker has stopped answering, this shuts it out and marks the import as failed, so that it can be restarted.",
+    explain: () =>
+      "If the worker has stopped answering, this shuts it out and marks the import as failed, so that it can be restarted.",
     done: () => "The worker is shut out. The import can be restarted.",
   },
   {
@@ -35,7 +43,8 @@ export const STEPS: Step[] = [
     call: "proposeReversal",
     label: "Propose reversal",
     isOffered: (report) => !isRunning(report) && !report.reversal && !awaitsReversal(report),
-    explain: (report) => `Once a second person approves, ${countOf(countsOf(report).accepted, "row")} will be taken back out of the table.`,
+    explain: (report) =>
+      `Once a second person approves, ${countOf(countsOf(report).accepted, "row")} will be taken back out of the table.`,
     asks: "Reason",
     done: () => "The reversal awaits a second person.",
   },
@@ -62,7 +71,8 @@ export const STEPS: Step[] = [
     call: "abandon",
     label: "Abandon",
     isOffered: isHalted,
-    explain: () => "The import is given up for good, and its file can be sent again. Rows that have loaded stay in the table.",
+    explain: () =>
+      "The import is given up for good, and its file can be sent again. Rows that have loaded stay in the table.",
     asks: "Reason",
     done: () => "The import is abandoned.",
   },
@@ -71,7 +81,8 @@ export const STEPS: Step[] = [
     label: "Restart",
     isOffered: isHalted,
     isNext: () => true,
-    explain: () => "The import goes on from its last checkpoint. A new skip limit is a count, a share such as 20%, or none.",
+    explain: () =>
+      "The import goes on from its last checkpoint. A new skip limit is a count, a share such as 20%, or none.",
     asks: "New skip limit (optional)",
     done: () => "The import is restarted.",
   },
@@ -83,7 +94,8 @@ export const STEPS: Step[] = [
     explain: (report) =>
       `This loads ${countOf(countsOf(report).approved, "approved correction")}, and retries any record that lacked a ` +
       "reference or that a trigger refused.",
-    done: (after) => `Reprocessed. Accepted: ${figure(countsOf(after).accepted)}. Still in quarantine: ${figure(unresolvedIn(after))}.`,
+    done: (after) =>
+      `Reprocessed. Accepted: ${figure(countsOf(after).accepted)}. Still in quarantine: ${figure(unresolvedIn(after))}.`,
   },
   {
     call: "signOff",
@@ -92,7 +104,9 @@ export const STEPS: Step[] = [
     isNext: (report) => !awaitsReversal(report),
     explain: (report) =>
       "This freezes the manifest, and stores its report under your name." +
-      (report.outcome === Outcome.CONTROL_MISMATCH ? " It does not tie to its controls, so say why you accept it." : ""),
+      (report.outcome === Outcome.CONTROL_MISMATCH
+        ? " It does not tie to its controls, so say why you accept it."
+        : ""),
     asks: "Note",
     bindsFigures: true,
     done: () => "Signed off.",

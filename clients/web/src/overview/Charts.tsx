@@ -8,7 +8,9 @@ import { figure, largest, percent } from "../words/figures";
 const RATES_SHOWN = 6;
 
 function Bar({ part, whole }: { part: bigint; whole: bigint }) {
-  return <span className="track">{part > 0n && <span className="bar open" style={{ width: percent(part, whole) }} />}</span>;
+  return (
+    <span className="track">{part > 0n && <span className="bar open" style={{ width: percent(part, whole) }} />}</span>
+  );
 }
 
 export function AgeingChart({ bands }: { bands: Ageing_Band[] }) {

@@ -19,7 +19,10 @@ export function ManifestTable({ manifests }: { manifests: Report[] }) {
       keyOf={({ manifestId }) => manifestId}
       columns={[
         { title: "No.", kind: "figure", cell: ({ manifestId }) => manifestId },
-        { title: "File", cell: ({ manifestId, submission }) => <Link to={`/manifests/${manifestId}`}>{submission?.fileName}</Link> },
+        {
+          title: "File",
+          cell: ({ manifestId, submission }) => <Link to={`/manifests/${manifestId}`}>{submission?.fileName}</Link>,
+        },
         { title: "Definition", cell: ({ submission }) => submission?.definition || submission?.table },
         { title: "Imported", kind: "tight", cell: ({ submission }) => moment(submission?.submitTime) },
         { title: "Outcome", cell: (report) => <OutcomeBadges report={report} /> },

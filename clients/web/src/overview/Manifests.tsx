@@ -19,13 +19,24 @@ export function Manifests() {
     unclosed: parameter("unclosed") !== "",
   };
   const list = useList("listManifests", { filter }, ({ manifests }) => manifests, { refetchInterval: POLL_MS });
-  const names = useList("listDefinitions", {}, ({ definitions }) => definitions.map(({ name }) => name), { readsAll: true });
+  const names = useList("listDefinitions", {}, ({ definitions }) => definitions.map(({ name }) => name), {
+    readsAll: true,
+  });
   const report = () => client.exportReport({ subject: { case: "period", value: filter }, format: Format.XLSX });
   return (
     <>
-      <Heading title="Manifests" below="Each is one submitted file." actions={<Download label="Period report as Excel" fileName="period.xlsx" parts={report} />} />
+      <Heading
+        title="Manifests"
+        below="Each is one submitted file."
+        actions={<Download label="Period report as Excel" fileName="period.xlsx" parts={report} />}
+      />
       <div className="row toolbar">
-        <Choice label="Definition" value={filter.definition} onChange={(definition) => setParameters({ definition })} options={[["", "All"], ...(names.data ?? [])]} />
+        <Choice
+          label="Definition"
+          value={filter.definition}
+          onChange={(definition) => setParameters({ definition })}
+          options={[["", "All"], ...(names.data ?? [])]}
+        />
         <TextField label="From" type="date" value={parameter("from")} onChange={(from) => setParameters({ from })} />
         <TextField label="To" type="date" value={parameter("to")} onChange={(to) => setParameters({ to })} />
         <Tick checked={filter.unclosed} onChange={(checked) => setParameters({ unclosed: checked ? "yes" : "" })}>

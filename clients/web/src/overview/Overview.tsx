@@ -48,7 +48,9 @@ export function Overview() {
           </Panel>
           <Panel
             title="Rejection rate by definition"
-            actions={recent.data?.nextPageToken && <span className="quiet">The last {countOf(MANIFESTS_READ, "file")}</span>}
+            actions={
+              recent.data?.nextPageToken && <span className="quiet">The last {countOf(MANIFESTS_READ, "file")}</span>
+            }
           >
             <Loaded read={recent}>{({ manifests }) => <RateChart manifests={manifests} />}</Loaded>
           </Panel>
@@ -57,7 +59,11 @@ export function Overview() {
       <Panel title="Recent manifests" actions={<Link to="/manifests">All manifests</Link>}>
         <Loaded read={recent}>
           {({ manifests }) =>
-            manifests.length > 0 ? <ManifestTable manifests={manifests.slice(0, MANIFESTS_SHOWN)} /> : <Empty>No file has been imported yet.</Empty>
+            manifests.length > 0 ? (
+              <ManifestTable manifests={manifests.slice(0, MANIFESTS_SHOWN)} />
+            ) : (
+              <Empty>No file has been imported yet.</Empty>
+            )
           }
         </Loaded>
       </Panel>

@@ -17,7 +17,11 @@ function tasksIn(report: Report, isSomeoneElse: (name?: string) => boolean) {
   const inReview = isInReview(report);
   const tasks: [needs: Call, waits: boolean, text: string, part?: string][] = [
     ["restart", isHalted(report), "Restart or abandon the import"],
-    ["approveReversal", awaitsReversal(report) && isSomeoneElse(report.reversalProposal?.actor), "Decide on a reversal"],
+    [
+      "approveReversal",
+      awaitsReversal(report) && isSomeoneElse(report.reversalProposal?.actor),
+      "Decide on a reversal",
+    ],
     ["approve", inReview && proposed > 0n, `Decide on ${countOf(proposed, "proposal")}`, "/approve"],
     ["reprocess", inReview && approved > 0n, `Reprocess ${countOf(approved, "approved correction")}`],
     ["propose", inReview && open > 0n, `Review ${countOf(open, "rejection")}`, "/review"],
@@ -28,7 +32,11 @@ function tasksIn(report: Report, isSomeoneElse: (name?: string) => boolean) {
 
 export function Tasks() {
   const { name, may, singleOperator } = useIdentity();
-  const mine = useRead("listRejections", { filter: { assignee: name, states: UNRESOLVED } }, { enabled: may("annotate"), staleTime: 30_000 });
+  const mine = useRead(
+    "listRejections",
+    { filter: { assignee: name, states: UNRESOLVED } },
+    { enabled: may("annotate"), staleTime: 30_000 },
+  );
   const assigned = new Set(mine.data?.rejections.map(({ manifestId }) => manifestId));
   const tasksOf = (report: Report) => [
     ...(assigned.has(report.manifestId) && isInReview(report)
@@ -36,7 +44,9 @@ export function Tasks() {
       : []),
     ...tasksIn(report, (other) => singleOperator || other !== name).filter(({ needs }) => may(needs)),
   ];
-  const list = useList("listManifests", { filter: { unclosed: true } }, ({ manifests }) => manifests.flatMap(tasksOf), { refetchInterval: POLL_MS });
+  const list = useList("listManifests", { filter: { unclosed: true } }, ({ manifests }) => manifests.flatMap(tasksOf), {
+    refetchInterval: POLL_MS,
+  });
   return (
     <Panel title="What needs me now">
       <div className="tasks">
@@ -45,7 +55,10 @@ export function Tasks() {
             <Table
               rows={tasks}
               columns={[
-                { title: "To do", cell: ({ report, text, part }) => <Link to={`/manifests/${report.manifestId}${part}`}>{text}</Link> },
+                {
+                  title: "To do",
+                  cell: ({ report, text, part }) => <Link to={`/manifests/${report.manifestId}${part}`}>{text}</Link>,
+                },
                 { title: "File", cell: ({ report }) => report.submission?.fileName },
                 { title: "Imported", kind: "tight", cell: ({ report }) => day(report.submission?.submitTime) },
               ]}

@@ -17,7 +17,11 @@ interface Props {
   title: string;
   onClose: () => void;
   /** What the dialog asks to do. Without it, the dialog only informs. */
-  confirm?: { label: string; action: { mutate: () => void; isPending: boolean; error: Error | null }; isReady?: boolean };
+  confirm?: {
+    label: string;
+    action: { mutate: () => void; isPending: boolean; error: Error | null };
+    isReady?: boolean;
+  };
   isWide?: boolean;
   children: ReactNode;
 }

@@ -46,7 +46,13 @@ export function TextField({ label, hint, onChange, ...rest }: Control & Omit<Com
 }
 
 /** An option is its value, or a value and its label. */
-export function Choice({ label, hint, value, onChange, options }: Control & { options: (string | [string, string])[] }) {
+export function Choice({
+  label,
+  hint,
+  value,
+  onChange,
+  options,
+}: Control & { options: (string | [string, string])[] }) {
   return (
     <Field label={label} hint={hint}>
       <select value={value} onChange={(event) => onChange(event.target.value)}>
@@ -62,7 +68,15 @@ export function Choice({ label, hint, value, onChange, options }: Control & { op
   );
 }
 
-export function Tick({ checked, onChange, children }: { checked: boolean; onChange: (checked: boolean) => void; children: ReactNode }) {
+export function Tick({
+  checked,
+  onChange,
+  children,
+}: {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  children: ReactNode;
+}) {
   return (
     <label className="tick">
       <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} />

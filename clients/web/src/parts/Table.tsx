@@ -3,8 +3,8 @@ import type { Key, ReactNode } from "react";
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ReactNode;
-  /** A figure is aligned right. Neither a figure nor a tight column wraps. */
-  kind?: "figure" | "tight";
+  /** A figure is aligned right. Neither a figure nor a tight column wraps. Paired columns are equally wide. */
+  kind?: "figure" | "tight" | "paired";
   isTitleHidden?: boolean;
 }
 

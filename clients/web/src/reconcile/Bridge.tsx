@@ -36,7 +36,9 @@ export function BridgeTable({ counts, totals }: { counts: Counts | undefined; to
           ...totals.map((total) => ({
             title: currencyName(total, totals),
             kind: "figure" as const,
-            cell: ({ amount }: Span) => <span className={isZero(total[amount]) ? "quiet" : undefined}>{figure(total[amount])}</span>,
+            cell: ({ amount }: Span) => (
+              <span className={isZero(total[amount]) ? "quiet" : undefined}>{figure(total[amount])}</span>
+            ),
           })),
         ]}
       />
@@ -55,7 +57,11 @@ function waterfall(total: Total) {
   });
   const floor = smallest(bars.map(({ low }) => low));
   const range = largest(bars.map(({ high }) => high)) - floor;
-  return bars.map(({ span, low, high }) => ({ span, left: percent(low - floor, range), width: percent(high - low, range) }));
+  return bars.map(({ span, low, high }) => ({
+    span,
+    left: percent(low - floor, range),
+    width: percent(high - low, range),
+  }));
 }
 
 export function BridgeChart({ totals }: { totals: Total[] }) {

@@ -21,9 +21,10 @@ export function Warnings({ report }: { report: Report }) {
       {report.uncounted && <Notice tone="plain">The unprocessed records are left out. {report.uncounted}</Notice>}
       {report.overlaps.map(({ manifestId, repeated, lacking }) => (
         <Notice key={manifestId} tone="wait">
-          This file repeats {countOf(repeated, "row")} of <Link to={`/manifests/${manifestId}`}>manifest {manifestId}</Link>, and
-          lacks {figure(lacking)} of its rows.
-          {lacking > 0n && " A changed row looks like a new one. If this file replaces that one, reverse both and import it again."}
+          This file repeats {countOf(repeated, "row")} of{" "}
+          <Link to={`/manifests/${manifestId}`}>manifest {manifestId}</Link>, and lacks {figure(lacking)} of its rows.
+          {lacking > 0n &&
+            " A changed row looks like a new one. If this file replaces that one, reverse both and import it again."}
         </Notice>
       ))}
     </>

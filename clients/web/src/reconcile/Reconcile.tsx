@@ -1,7 +1,15 @@
 // The reconciliation report, which is also the page that prints.
 import { useAction } from "../api/calls";
 import { client } from "../api/client";
-import { type Decision, type Execution, Execution_Status, ExportReportRequest_Format as Format, type Report, type TargetCheck, TargetCheck_Result } from "../gen/lazaret/v1/manifest_pb";
+import {
+  type Decision,
+  type Execution,
+  Execution_Status,
+  ExportReportRequest_Format as Format,
+  type Report,
+  type TargetCheck,
+  TargetCheck_Result,
+} from "../gen/lazaret/v1/manifest_pb";
 import { Badge } from "../parts/Badge";
 import { Download } from "../parts/Download";
 import { Failure, Notice } from "../parts/Notice";
@@ -75,13 +83,17 @@ function Executions({ executions }: { executions: Execution[] }) {
 
 function TargetVerdict({ check }: { check: TargetCheck }) {
   if (check.result === TargetCheck_Result.NOT_CHECKABLE) {
-    return <Notice tone="plain">The table cannot be checked: it has neither a key nor the columns lazaret_manifest and lazaret_line.</Notice>;
+    return (
+      <Notice tone="plain">
+        The table cannot be checked: it has neither a key nor the columns lazaret_manifest and lazaret_line.
+      </Notice>
+    );
   }
   const matches = check.result === TargetCheck_Result.MATCHES;
   return (
     <Notice tone={matches ? "good" : "bad"}>
-      The table {matches ? "matches" : "differs"}: {countOf(check.checked, "record")} compared, {countOf(check.differing, "difference")}.
-      <p className="verbatim">{check.differences.join("\n")}</p>
+      The table {matches ? "matches" : "differs"}: {countOf(check.checked, "record")} compared,{" "}
+      {countOf(check.differing, "difference")}.<p className="verbatim">{check.differences.join("\n")}</p>
     </Notice>
   );
 }
@@ -106,7 +118,11 @@ export function Reconcile({ report }: { report: Report }) {
             parts={() => client.exportReport({ subject, format: Format[format] })}
           />
         ))}
-        <Download label="Evidence pack" fileName={`manifest-${manifestId}-evidence.zip`} parts={() => client.exportEvidence({ manifestId })} />
+        <Download
+          label="Evidence pack"
+          fileName={`manifest-${manifestId}-evidence.zip`}
+          parts={() => client.exportEvidence({ manifestId })}
+        />
         <button onClick={() => print()}>Print</button>
       </div>
       <Failure error={checking.error} />
@@ -115,7 +131,10 @@ export function Reconcile({ report }: { report: Report }) {
       <BridgePanel report={report} />
       <ControlsPanel controls={report.controls} />
       {report.causes.length > 0 && (
-        <Panel title="Why records are in quarantine" actions={<Link to={`/manifests/${manifestId}/review`}>Review them</Link>}>
+        <Panel
+          title="Why records are in quarantine"
+          actions={<Link to={`/manifests/${manifestId}/review`}>Review them</Link>}
+        >
           <CauseTable causes={report.causes} />
         </Panel>
       )}

@@ -49,14 +49,21 @@ export function Records({ report }: { report: Report }) {
   const counts = countsOf(report);
   const wanted = useParameters()("set");
   const { set, count } = SETS.find(({ count }) => count === wanted) ?? SETS[0];
-  const ids = useQuery({ queryKey: ["read", "ids", manifestId, set, report.etag], queryFn: () => firstIds(manifestId, set) });
+  const ids = useQuery({
+    queryKey: ["read", "ids", manifestId, set, report.etag],
+    queryFn: () => firstIds(manifestId, set),
+  });
   const saving = useAction(() => saveIds(manifestId, set));
   const isData = set !== IdSet.NOT_DATA;
   return (
-    <>
+    <div className="stack narrow">
       <div className="row" role="group" aria-label="Which records">
         {SETS.map((choice) => (
-          <button key={choice.count} aria-pressed={choice.set === set} onClick={() => setParameters({ set: choice.count })}>
+          <button
+            key={choice.count}
+            aria-pressed={choice.set === set}
+            onClick={() => setParameters({ set: choice.count })}
+          >
             {plain(IdSet[choice.set])} <span className="count">{figure(counts[choice.count])}</span>
           </button>
         ))}
@@ -76,14 +83,26 @@ export function Records({ report }: { report: Report }) {
               rows={rows}
               columns={[
                 { title: "Line", kind: "figure", cell: ({ line }) => line },
-                isData && { title: "Key", cell: ({ key }) => (key === "" || key.startsWith("line:") ? key : <Link to={`/audit/search?key=${encodeURIComponent(key)}`}>{key}</Link>) },
+                isData && {
+                  title: "Key",
+                  cell: ({ key }) =>
+                    key === "" || key.startsWith("line:") ? (
+                      key
+                    ) : (
+                      <Link to={`/audit/search?key=${encodeURIComponent(key)}`}>{key}</Link>
+                    ),
+                },
                 rows.some(({ note }) => note) && { title: "Why", cell: ({ note }) => plain(note) },
-                isData && { title: "Amount", kind: "figure", cell: (id) => <Amount amount={id.amount} currency={id.currency} /> },
+                isData && {
+                  title: "Amount",
+                  kind: "figure",
+                  cell: (id) => <Amount amount={id.amount} currency={id.currency} />,
+                },
               ]}
             />
           )}
         </Loaded>
       </Panel>
-    </>
+    </div>
   );
 }

@@ -9,12 +9,26 @@ import { countOf } from "../words/figures";
 import type { SelectionProps } from "./ProposeDialog";
 
 /** Comments on the selected records, or assigns them. */
-export function AnnotateDialog({ report, selection, isComment, onClose, onDone }: SelectionProps & { isComment: boolean }) {
+export function AnnotateDialog({
+  report,
+  selection,
+  isComment,
+  onClose,
+  onDone,
+}: SelectionProps & { isComment: boolean }) {
   const announce = useAnnounce();
   const [value, setValue] = useState("");
-  const users = useList("listUsers", {}, ({ users }) => users.filter(({ disabled }) => !disabled), { enabled: !isComment, readsAll: true });
+  const users = useList("listUsers", {}, ({ users }) => users.filter(({ disabled }) => !disabled), {
+    enabled: !isComment,
+    readsAll: true,
+  });
   const action = useAction(
-    () => client.annotate({ manifestId: report.manifestId, selection, annotation: { case: isComment ? "comment" : "assignee", value } }),
+    () =>
+      client.annotate({
+        manifestId: report.manifestId,
+        selection,
+        annotation: { case: isComment ? "comment" : "assignee", value },
+      }),
     ({ records }) => {
       announce(`${isComment ? "Commented on" : "Assigned"} ${countOf(records, "record")}.`);
       onDone?.();
@@ -29,7 +43,14 @@ export function AnnotateDialog({ report, selection, isComment, onClose, onDone }
         <TextField label="Comment" required value={value} onChange={setValue} />
       ) : (
         <Loaded read={users}>
-          {(users) => <Choice label="To" value={value} onChange={setValue} options={[["", "Nobody"], ...users.map(({ name }) => name)]} />}
+          {(users) => (
+            <Choice
+              label="To"
+              value={value}
+              onChange={setValue}
+              options={[["", "Nobody"], ...users.map(({ name }) => name)]}
+            />
+          )}
         </Loaded>
       )}
     </Dialog>

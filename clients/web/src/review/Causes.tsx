@@ -17,7 +17,11 @@ interface Props {
 export function CauseTable({ causes, chosen, onChoose, extra = false }: Props) {
   const name = (cause: Cause) =>
     onChoose ? (
-      <button className="link" aria-pressed={cause.id === chosen} onClick={() => onChoose(cause.id === chosen ? "" : cause.id)}>
+      <button
+        className="link"
+        aria-pressed={cause.id === chosen}
+        onClick={() => onChoose(cause.id === chosen ? "" : cause.id)}
+      >
         {causeName(cause)}
       </button>
     ) : (
@@ -32,7 +36,11 @@ export function CauseTable({ causes, chosen, onChoose, extra = false }: Props) {
         { title: "Cause", kind: "tight", cell: name },
         { title: "Records", kind: "figure", cell: ({ records }) => figure(records) },
         { title: "Open", kind: "figure", cell: ({ open }) => figure(open) },
-        { title: "Amount", kind: "figure", cell: (cause) => <Amounts amounts={cause.amounts} unknown={cause.unknownAmounts} /> },
+        {
+          title: "Amount",
+          kind: "figure",
+          cell: (cause) => <Amounts amounts={cause.amounts} unknown={cause.unknownAmounts} />,
+        },
         { title: "For example", cell: ({ examples }) => <span className="quiet">{examples[0]}</span> },
         extra,
       ]}

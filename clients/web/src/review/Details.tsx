@@ -39,7 +39,12 @@ function Unsaved({ rejection, draft, editing }: { rejection: Rejection; draft: D
       <Failure error={refusal ?? check.error} />
       {check.data && !refusal && !hasMoved && <Notice tone="good">With this, the record is valid.</Notice>}
       <div className="row">
-        <button type="button" className="primary" disabled={proposing.isPending} onClick={() => editing.propose(line, etag)}>
+        <button
+          type="button"
+          className="primary"
+          disabled={proposing.isPending}
+          onClick={() => editing.propose(line, etag)}
+        >
           {hasMoved ? "Propose mine anyway" : "Propose"}
         </button>
         <button type="button" onClick={() => editing.drafts.put(line)}>

@@ -6,12 +6,16 @@ import { fieldsOf } from "../manifest/standing";
 import { Empty, Loading } from "../parts/Loaded";
 import { Failure } from "../parts/Notice";
 import { cellOf } from "./cells";
+import { useCursor } from "./cursor";
 import { Details } from "./Details";
 import type { Editing } from "./editing";
 import type { Filter } from "./filter";
 import { CURSOR_ID, GridHead, GridRow } from "./GridRow";
 import { useRows } from "./rows";
 import { useViewport } from "./viewport";
+
+/** As in review.css. That column stays put, and must not cover the cursor. */
+const LINE_COLUMN_PX = 88;
 
 interface Props {
   report: Report;
@@ -23,45 +27,36 @@ interface Props {
   onTick: (line: bigint) => void;
 }
 
-const clamp = (value: number, count: number) => Math.max(0, Math.min(value, count - 1));
-
 export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }: Props) {
   const fields = fieldsOf(report);
   const { scroller, first, size, over } = useViewport();
   const rows = useRows(report.manifestId, filter, total, first, first + size);
   const scroll = over(rows.count);
 
-  // Until a column is chosen, the cursor is on the bad cell of its row.
-  const [cursor, setCursor] = useState<{ row: number; column?: number }>({ row: 0 });
-  // The editor belongs to a line, not to a place: a colleague's work can move the rows.
-  const [editor, setEditor] = useState<{ line: bigint; field: string }>();
-  const [lastSeen, setLastSeen] = useState<Rejection>();
   const shown = Array.from({ length: Math.max(0, Math.min(size, rows.count - first)) }, (_, index) => first + index);
-  const row = shown.find((index) => editor && rows.at(index)?.line === editor.line) ?? clamp(cursor.row, rows.count);
-  const found = rows.at(row);
-  const current = editor && found?.line !== editor.line ? undefined : found;
-  if (current && current !== lastSeen) setLastSeen(current);
-  const column = cursor.column ?? Math.max(0, fields.indexOf(current?.problems[0]?.field ?? ""));
-  const detailed = current ?? (rows.count > 0 || editor ? lastSeen : undefined);
+  const cursor = useCursor(rows, shown, fields, editing.drafts);
+  const { row, column, current, detailed } = cursor;
+  const [editor, setEditor] = useState<{ line: bigint; field: string }>();
 
   useEffect(() => {
     const [element, cell] = [scroller.current, document.getElementById(CURSOR_ID)];
     if (!element || !cell) return;
-    const left = Math.min(cell.offsetLeft - 200, Math.max(element.scrollLeft, cell.offsetLeft + cell.offsetWidth - element.clientWidth));
+    const left = Math.min(
+      cell.offsetLeft - LINE_COLUMN_PX,
+      Math.max(element.scrollLeft, cell.offsetLeft + cell.offsetWidth - element.clientWidth),
+    );
     element.scrollTo({ left });
   }, [scroller, column]);
 
-  function moveTo(toRow: number, toColumn = cursor.column) {
-    const next = { row: clamp(toRow, rows.count), column: toColumn === undefined ? undefined : clamp(toColumn, fields.length) };
+  function moveTo(toRow: number, toColumn?: number) {
     setEditor(undefined);
-    setCursor(next);
-    scroll.reveal(next.row);
+    scroll.reveal(cursor.moveTo(toRow, toColumn));
   }
 
   function edit(typed?: string) {
     const field = fields[column];
     if (!mayEdit || !current || field === undefined) return;
-    scroll.reveal(row);
+    moveTo(row);
     setEditor({ line: current.line, field });
     if (typed !== undefined) editing.type(current, field, typed);
   }
@@ -94,7 +89,7 @@ export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }
     if (!["Enter", "Escape", "Tab"].includes(event.key) || event.nativeEvent.isComposing) return;
     event.preventDefault();
     editing.grid.current?.focus();
-    moveTo(row, event.key === "Tab" ? column + (event.shiftKey ? -1 : 1) : cursor.column);
+    moveTo(row, event.key === "Tab" ? column + (event.shiftKey ? -1 : 1) : undefined);
     if (event.key === "Escape") editing.type(rejection, field, undefined);
     if (event.key === "Enter") editing.propose(rejection.line);
   }
@@ -108,6 +103,8 @@ export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }
         aria-label={`${field}, line ${rejection.line}`}
         value={editing.drafts.of(rejection.line)?.values.get(field) ?? (problem ? received : corrected || received)}
         onChange={(event) => editing.type(rejection, field, event.target.value)}
+        onFocus={({ target }) => editing.drafts.of(rejection.line)?.values.has(field) || target.select()}
+        onBlur={({ relatedTarget }) => relatedTarget && setEditor(undefined)}
         onKeyDown={(event) => onEditorKey(event, rejection, field)}
       />
     );
@@ -127,7 +124,7 @@ export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }
             aria-activedescendant={current && shown.includes(row) ? CURSOR_ID : undefined}
             onKeyDown={onKeyDown}
           >
-            <GridHead report={report} />
+            <GridHead report={report} rows={shown.flatMap((index) => rows.at(index) ?? [])} />
             <tbody>
               {shown.map((index) => (
                 <GridRow

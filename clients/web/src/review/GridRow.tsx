@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
 import { Change_Kind, type Rejection, Rejection_State } from "../gen/lazaret/v1/rejection_pb";
 import { fieldsOf } from "../manifest/standing";
@@ -11,15 +11,27 @@ export const CURSOR_ID = "grid-cursor";
 
 const isAmount = (report: Report, field: string) => field === report.submission?.layout?.amount;
 
-export function GridHead({ report }: { report: Report }) {
+function widthOf(field: string, rows: Rejection[]) {
+  const longest = Math.max(field.length, ...rows.map((row) => cellOf(row, field).received.length));
+  return `${Math.min(Math.max(longest + 6, 13), 34)}ch`;
+}
+
+/** The columns take their widths from the first rows that are seen, and then keep still. */
+export function GridHead({ report, rows }: { report: Report; rows: Rejection[] }) {
+  const [sample, setSample] = useState(rows);
+  if (sample.length === 0 && rows.length > 0) setSample(rows);
   return (
     <thead>
       <tr aria-rowindex={1}>
         <th className="line">Line</th>
         <th className="state">State</th>
-        <th className="why">Problem</th>
+        <th>Problem</th>
         {fieldsOf(report).map((field) => (
-          <th key={field} className={isAmount(report, field) ? "figure" : undefined} title={field}>
+          <th
+            key={field}
+            className={isAmount(report, field) ? "figure" : undefined}
+            style={{ width: widthOf(field, sample) }}
+          >
             {field}
           </th>
         ))}
@@ -43,7 +55,18 @@ interface Props {
   onEdit: () => void;
 }
 
-export function GridRow({ report, index, rejection, drafts, cursor, ticked, editorIn, onTick, onPoint, onEdit }: Props) {
+export function GridRow({
+  report,
+  index,
+  rejection,
+  drafts,
+  cursor,
+  ticked,
+  editorIn,
+  onTick,
+  onPoint,
+  onEdit,
+}: Props) {
   const fields = fieldsOf(report);
   if (!rejection) {
     return (
@@ -89,7 +112,7 @@ export function GridRow({ report, index, rejection, drafts, cursor, ticked, edit
             className={editor ? "editing" : `${mark} ${isAmount(report, field) ? "figure" : ""}`}
             aria-invalid={mark === "faulty" || undefined}
             title={problem ?? (isChanged ? `Received as “${received}”` : text)}
-            onClick={() => editor ?? onPoint(column)}
+            onClick={editor ? undefined : () => onPoint(column)}
             onDoubleClick={onEdit}
           >
             {editor ?? text}

@@ -1,8 +1,6 @@
 // One correction or write-off for many records. The proposal is bound to the effect that the dialog showed.
 import { useState } from "react";
-import { useAction, useRehearsal } from "../api/calls";
-import { client } from "../api/client";
-import { isStale } from "../api/failure";
+import { confirmRehearsed, useAction, useRehearsal } from "../api/calls";
 import { EffectView } from "../approve/EffectView";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
 import { type Change, Change_Kind as Kind } from "../gen/lazaret/v1/rejection_pb";
@@ -19,7 +17,13 @@ const TYPING_PAUSE_MS = 300;
 
 const WAYS: { kind: Kind; label: string; hasField?: boolean; value?: string; hint?: string }[] = [
   { kind: Kind.SET, label: "Set a field", hasField: true, value: "Value", hint: "Such as 2026-01-31 or -1200.50" },
-  { kind: Kind.FORMAT, label: "Read a field another way", hasField: true, value: "Format", hint: "%d.%m.%Y, excel, or a decimal mark" },
+  {
+    kind: Kind.FORMAT,
+    label: "Read a field another way",
+    hasField: true,
+    value: "Format",
+    hint: "%d.%m.%Y, excel, or a decimal mark",
+  },
   { kind: Kind.REREAD, label: "Read with the newest definition" },
   { kind: Kind.NOT_A_REPEAT, label: "Vouch that it is not a repeat" },
   { kind: Kind.REPLACE, label: "Replace the whole record", value: "Record", hint: "As the file writes its records" },
@@ -53,14 +57,7 @@ export function ProposeDialog(props: SelectionProps & { isWriteOff?: boolean; st
   };
   const effect = useRehearsal("propose", useSettled(isComplete ? request : undefined, TYPING_PAUSE_MS));
 
-  async function propose() {
-    try {
-      return await client.propose({ ...request, reason, etag: effect.data?.etag });
-    } catch (error) {
-      if (isStale(error)) await effect.refetch();
-      throw error;
-    }
-  }
+  const propose = () => confirmRehearsed("propose", { ...request, reason }, effect);
   const action = useAction(propose, ({ records }) => {
     announce(`Proposed for ${countOf(records, "record")}.`);
     onDone?.();
@@ -68,19 +65,38 @@ export function ProposeDialog(props: SelectionProps & { isWriteOff?: boolean; st
   });
 
   return (
-    <Dialog isWide title={isWriteOff ? "Write off" : "Correct"} confirm={{ label: "Propose", action, isReady: effect.isSuccess }} onClose={onClose}>
+    <Dialog
+      isWide
+      title={isWriteOff ? "Write off" : "Correct"}
+      confirm={{ label: "Propose", action, isReady: effect.isSuccess }}
+      onClose={onClose}
+    >
       {isWriteOff && <p>Once a second person approves, these records are left out for good.</p>}
       {way && (
         <div className="fields">
-          <Choice label="How" value={Kind[kind]} onChange={(name) => setKind(Kind[name as keyof typeof Kind])} options={WAYS.map(({ kind, label }) => [Kind[kind], label])} />
+          <Choice
+            label="How"
+            value={Kind[kind]}
+            onChange={(name) => setKind(Kind[name as keyof typeof Kind])}
+            options={WAYS.map(({ kind, label }) => [Kind[kind], label])}
+          />
           {way.hasField && <Choice label="Field" value={field} onChange={setField} options={fields} />}
           {way.value && <TextField label={way.value} hint={way.hint} value={value ?? ""} onChange={setValue} />}
         </div>
       )}
       <div className="fields">
         <TextField label="Reason" required value={reason} onChange={setReason} />
-        {selection.all && <Choice label="Only where" value={where.field} onChange={(field) => setWhere({ ...where, field })} options={[["", "No condition"], ...fields]} />}
-        {where.field && <TextField label="Is" value={where.value} onChange={(value) => setWhere({ ...where, value })} />}
+        {selection.all && (
+          <Choice
+            label="Only where"
+            value={where.field}
+            onChange={(field) => setWhere({ ...where, field })}
+            options={[["", "No condition"], ...fields]}
+          />
+        )}
+        {where.field && (
+          <TextField label="Is" value={where.value} onChange={(value) => setWhere({ ...where, value })} />
+        )}
       </div>
       {isComplete && <Loaded read={effect}>{(effect) => <EffectView effect={effect} />}</Loaded>}
     </Dialog>

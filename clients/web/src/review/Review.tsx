@@ -19,6 +19,8 @@ import { Grid } from "./Grid";
 import { ProposeDialog } from "./ProposeDialog";
 import { Spreadsheet } from "./Spreadsheet";
 
+const FIXES_UNASKED_UP_TO = 50_000n;
+
 const ACTIONS = [
   { name: "Correct", call: "propose" },
   { name: "Write off", call: "propose" },
@@ -29,9 +31,22 @@ const ACTIONS = [
 function CausesWithFixes({ report, causes, mayEdit }: { report: Report; causes: Cause[]; mayEdit: boolean }) {
   const parameter = useParameters();
   const [fixing, setFixing] = useState<Cause>();
-  // Looking for fixes reads every open record, so nothing waits for it, and a single edit does not repeat it.
-  const fixes = useRead("listCauses", { manifestId: report.manifestId, suggest: true }, { enabled: mayEdit, staleTime: "static" });
+  // Looking for fixes reads every open record. So nothing waits for it, an edit does not repeat it, and in a very
+  // large quarantine it is done on request.
+  const [isLooking, setLooking] = useState(countsOf(report).open <= FIXES_UNASKED_UP_TO);
+  const fixes = useRead(
+    "listCauses",
+    { manifestId: report.manifestId, suggest: true },
+    { enabled: mayEdit && isLooking, staleTime: "static" },
+  );
   const fixCell = ({ id, open }: Cause) => {
+    if (!fixes.data && (!isLooking || fixes.isError)) {
+      return (
+        <button className="link" onClick={() => (isLooking ? void fixes.refetch() : setLooking(true))}>
+          {isLooking ? "Look again" : "Look for one"}
+        </button>
+      );
+    }
     const fix = fixes.data?.causes.find((cause) => cause.id === id);
     if (!fix?.suggestion || open === 0n) return fixes.isLoading && <span className="quiet">Looking…</span>;
     return (
@@ -77,8 +92,18 @@ export function Review({ report }: { report: Report }) {
   const selection = ticked.length > 0 ? { all: false, filter: { lines: ticked } } : matching;
   const mayEdit = may("propose") && isInReview(report);
   const actions = ACTIONS.filter(({ call }) => may(call) && isInReview(report) && total !== 0n);
-  const scope = ticked.length > 0 ? `${countOf(ticked.length, "selected line")}` : total === undefined ? "all that match" : `all ${figure(total)} that match`;
-  const dialog = { report, selection, onClose: () => setAction(undefined), onDone: () => setTicks({ view, lines: [] }) };
+  const scope =
+    ticked.length > 0
+      ? countOf(ticked.length, "selected line")
+      : total === undefined
+        ? "all that match"
+        : `all ${figure(total)} that match`;
+  const dialog = {
+    report,
+    selection,
+    onClose: () => setAction(undefined),
+    onDone: () => setTicks({ view, lines: [] }),
+  };
 
   if (counts.rejected + counts.corrected === 0n) return <Empty>No record of this file has been rejected.</Empty>;
   return (
@@ -95,10 +120,24 @@ export function Review({ report }: { report: Report }) {
         }
       </Loaded>
       <div className="row toolbar">
-        <Choice label="Show" value={parameter("state")} onChange={(state) => setParameters({ state })} options={STATE_CHOICES.map(({ value, label }) => [value, label])} />
-        <TextField label="Line" size={5} inputMode="numeric" value={parameter("line")} onChange={(line) => setParameters({ line })} />
+        <Choice
+          label="Show"
+          value={parameter("state")}
+          onChange={(state) => setParameters({ state })}
+          options={STATE_CHOICES.map(({ value, label }) => [value, label])}
+        />
+        <TextField
+          label="Line"
+          size={5}
+          inputMode="numeric"
+          value={parameter("line")}
+          onChange={(line) => setParameters({ line })}
+        />
         <TextField label="Key" size={8} value={parameter("key")} onChange={(key) => setParameters({ key })} />
-        <button aria-pressed={Boolean(filter.assignee)} onClick={() => setParameters({ assignee: filter.assignee ? "" : name })}>
+        <button
+          aria-pressed={Boolean(filter.assignee)}
+          onClick={() => setParameters({ assignee: filter.assignee ? "" : name })}
+        >
           {filter.assignee && filter.assignee !== name ? `With ${filter.assignee}` : "Mine"}
         </button>
         {filter.cause && <button onClick={() => setParameters({ cause: "" })}>All causes</button>}
@@ -117,7 +156,8 @@ export function Review({ report }: { report: Report }) {
         onTick={(line) => setTicks({ view, lines: toggled(ticked, line) })}
       />
       <div className="row quiet">
-        {mayEdit && "Type to edit, with dates as 2026-01-31 and amounts as -1200.50. Enter proposes, Esc undoes, Space selects."}
+        {mayEdit &&
+          "Type to edit, with dates as 2026-01-31 and amounts as -1200.50. Enter proposes, Esc undoes, Space selects."}
         <span className="spacer" />
         {editing.drafts.lines.length > 0 && "Not yet proposed:"}
         {editing.drafts.lines.map((line) => (
@@ -126,7 +166,9 @@ export function Review({ report }: { report: Report }) {
           </Link>
         ))}
       </div>
-      {(action === "Correct" || action === "Write off") && <ProposeDialog {...dialog} isWriteOff={action === "Write off"} />}
+      {(action === "Correct" || action === "Write off") && (
+        <ProposeDialog {...dialog} isWriteOff={action === "Write off"} />
+      )}
       {(action === "Comment" || action === "Assign") && <AnnotateDialog {...dialog} isComment={action === "Comment"} />}
     </>
   );

@@ -4,7 +4,10 @@ import { useAction } from "../api/calls";
 import { client } from "../api/client";
 import { upload } from "../api/files";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
-import { ExportRejectionsRequest_Format as Format, type SubmitCorrectionsResponse } from "../gen/lazaret/v1/rejection_pb";
+import {
+  ExportRejectionsRequest_Format as Format,
+  type SubmitCorrectionsResponse,
+} from "../gen/lazaret/v1/rejection_pb";
 import { isInReview } from "../manifest/standing";
 import { Dialog } from "../parts/Dialog";
 import { Download } from "../parts/Download";
@@ -23,7 +26,8 @@ function Results({ results }: Pick<SubmitCorrectionsResponse, "results">) {
   return (
     <>
       <Notice tone={refused.length > 0 || results.length === 0 ? "wait" : "good"}>
-        {countOf(results.length, "edited row")}: {figure(results.length - refused.length)} proposed, {figure(refused.length)} refused.
+        {countOf(results.length, "edited row")}: {figure(results.length - refused.length)} proposed,{" "}
+        {figure(refused.length)} refused.
         {refused.length > REFUSALS_SHOWN && ` Here are the first ${REFUSALS_SHOWN}.`}
       </Notice>
       {refused.length > 0 && (
@@ -42,7 +46,9 @@ function Results({ results }: Pick<SubmitCorrectionsResponse, "results">) {
 function SubmitDialog({ manifestId, onClose }: { manifestId: string; onClose: () => void }) {
   const [file, setFile] = useState<File>();
   const [reason, setReason] = useState("");
-  const action = useAction(async () => file && client.submitSpreadsheet({ manifestId, reason, uploadId: (await upload(file)).uploadId }));
+  const action = useAction(
+    async () => file && client.submitSpreadsheet({ manifestId, reason, uploadId: (await upload(file)).uploadId }),
+  );
   const confirm = action.data ? undefined : { label: "Submit", action, isReady: file !== undefined };
   return (
     <Dialog title="Submit an edited export" confirm={confirm} onClose={onClose}>

@@ -10,7 +10,10 @@ export interface Draft {
 
 type Drafts = ReadonlyMap<string, Draft>;
 
-const DraftsContext = createContext<[Drafts, (change: (drafts: Drafts) => Drafts) => void]>([new Map(), () => undefined]);
+const DraftsContext = createContext<[Drafts, (change: (drafts: Drafts) => Drafts) => void]>([
+  new Map(),
+  () => undefined,
+]);
 
 export function DraftKeeper({ children }: { children: ReactNode }) {
   const state = useState<Drafts>(new Map());

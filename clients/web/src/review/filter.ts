@@ -12,7 +12,12 @@ interface StateChoice {
   count: (counts: Counts) => bigint;
 }
 
-const unresolved: StateChoice = { value: "", label: "Unresolved", states: UNRESOLVED, count: (c) => c.rejected - c.writtenOff };
+const unresolved: StateChoice = {
+  value: "",
+  label: "Unresolved",
+  states: UNRESOLVED,
+  count: (c) => c.rejected - c.writtenOff,
+};
 
 export const STATE_CHOICES: StateChoice[] = [
   unresolved,
@@ -21,7 +26,12 @@ export const STATE_CHOICES: StateChoice[] = [
   { value: "approved", label: "Approved", states: [State.APPROVED], count: (c) => c.approved },
   { value: "reprocessed", label: "Reprocessed", states: [State.REPROCESSED], count: (c) => c.corrected },
   { value: "written-off", label: "Written off", states: [State.WRITTEN_OFF], count: (c) => c.writtenOff },
-  { value: "all", label: "All", states: [...UNRESOLVED, State.REPROCESSED, State.WRITTEN_OFF], count: (c) => c.rejected + c.corrected },
+  {
+    value: "all",
+    label: "All",
+    states: [...UNRESOLVED, State.REPROCESSED, State.WRITTEN_OFF],
+    count: (c) => c.rejected + c.corrected,
+  },
 ];
 
 export interface Filter {
@@ -51,6 +61,9 @@ export function useFilter(counts: Counts, causes: Cause[]) {
     /** How many match, where the service has counted them. */
     total: countMatches(),
     /** With no state named, the service picks those that suit the action, and leaves others' pending work alone. */
-    selection: { all: lines.length === 0, filter: { ...filter, states: choice.states.length > 1 ? [] : choice.states } },
+    selection: {
+      all: lines.length === 0,
+      filter: { ...filter, states: choice.states.length > 1 ? [] : choice.states },
+    },
   };
 }

@@ -23,7 +23,10 @@ async function fetchPage(manifestId: string, filter: Filter, page: number, signa
   do {
     const skip = BigInt(pageToken ? 0 : page * PAGE_ROWS);
     const pageSize = PAGE_ROWS - rows.length;
-    const answer = await client.listRejections({ manifestId, filter, withFields: true, skip, pageToken, pageSize }, { signal });
+    const answer = await client.listRejections(
+      { manifestId, filter, withFields: true, skip, pageToken, pageSize },
+      { signal },
+    );
     rows.push(...answer.rejections);
     pageToken = answer.nextPageToken;
   } while (pageToken && rows.length < PAGE_ROWS);

@@ -18,7 +18,10 @@ export function SignIn({ hasExpired, onSignedIn }: { hasExpired: boolean; onSign
         <img src={flag} alt="" width={36} height={36} />
         <h1>Sign in to Lazaret</h1>
         {hasExpired && <Notice tone="wait">Your sign-in has expired. What you were typing is still here.</Notice>}
-        <Field label="Token" hint="From your administrator. The first one is in admin.token, in the server’s data folder.">
+        <Field
+          label="Token"
+          hint="From your administrator. The first one is in admin.token, in the server’s data folder."
+        >
           <input ref={token} type="password" required autoComplete="off" />
         </Field>
         <Failure error={attempt.error} />

@@ -38,4 +38,5 @@ export function changeName({ kind, field, value }: Pick<Change, "kind" | "field"
 const DATE_PARTS: Record<string, string> = { "%d": "DD", "%m": "MM", "%Y": "YYYY", "%y": "YY" };
 const datePattern = (format: string) => format.replace(/%./g, (part) => DATE_PARTS[part] ?? part);
 
-export const changesName = (changes: Pick<Change, "kind" | "field" | "value">[]) => changes.map(changeName).join("; ") || "Take it as it stands";
+export const changesName = (changes: Pick<Change, "kind" | "field" | "value">[]) =>
+  changes.map(changeName).join("; ") || "Take it as it stands";
