@@ -1,7 +1,7 @@
 // How the console does with a million rejections, and with many consoles open during an import.
 //
 //   scripts/console bench        BENCH_ROWS sets the size of each file, BENCH_CONSOLES how many consoles are open
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { Agent, request } from "node:http";
 import { cpus, loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -131,6 +131,7 @@ async function measureImport(server, consoles, rejected) {
     file((index) => `${index}.50`),
   );
   const done = new AbortController();
+  setMaxListeners(Infinity, done.signal);
   const open = Array.from({ length: consoles }, (_, index) =>
     openConsole(server, index, { rejected, running }, done.signal),
   );

@@ -1,7 +1,8 @@
 // The audit log, of one manifest or of everything, newest first.
 import { POLL_MS, useList } from "../api/calls";
 import type { Event } from "../gen/lazaret/v1/audit_pb";
-import { Choice, TextField } from "../parts/Form";
+import { FilterField } from "../parts/FilterField";
+import { Choice } from "../parts/Form";
 import { Loaded, More } from "../parts/Loaded";
 import { Facts } from "../parts/Page";
 import { Table } from "../parts/Table";
@@ -44,15 +45,15 @@ export function Timeline({ manifestId }: { manifestId?: string }) {
   return (
     <>
       <div className="row toolbar">
-        <TextField label="Who" value={filter.actor} onChange={(actor) => setParameters({ actor })} />
+        <FilterField name="actor" label="Who" />
         <Choice
           label="What"
           value={filter.action}
           onChange={(action) => setParameters({ action })}
           options={[["", "Anything"], ...ACTIONS.map((action): [string, string] => [action, plain(action)])]}
         />
-        <TextField label="From" type="date" value={parameter("from")} onChange={(from) => setParameters({ from })} />
-        <TextField label="To" type="date" value={parameter("to")} onChange={(to) => setParameters({ to })} />
+        <FilterField name="from" label="From" type="date" />
+        <FilterField name="to" label="To" type="date" />
       </div>
       <div className="panel">
         <Loaded read={list} empty="No event matches.">

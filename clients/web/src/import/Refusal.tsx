@@ -18,6 +18,7 @@ export function Refusal({ error, onAnswer }: { error: Error | null; onAnswer: (s
         <strong>{question.text}</strong>
         <pre>{question.examples.join("\n")}</pre>
         <div className="row">
+          Which is meant?
           {question.answers.map(({ meaning, setting }) => (
             <button key={setting} type="button" onClick={() => onAnswer(setting)}>
               {meaning}

@@ -3,7 +3,8 @@ import { POLL_MS, useList } from "../api/calls";
 import { client } from "../api/client";
 import { ExportReportRequest_Format as Format } from "../gen/lazaret/v1/manifest_pb";
 import { Download } from "../parts/Download";
-import { Choice, TextField, Tick } from "../parts/Form";
+import { FilterField } from "../parts/FilterField";
+import { Choice, Tick } from "../parts/Form";
 import { Loaded, More } from "../parts/Loaded";
 import { Heading } from "../parts/Page";
 import { setParameters, useParameters } from "../shell/address";
@@ -37,8 +38,8 @@ export function Manifests() {
           onChange={(definition) => setParameters({ definition })}
           options={[["", "All"], ...(names.data ?? [])]}
         />
-        <TextField label="From" type="date" value={parameter("from")} onChange={(from) => setParameters({ from })} />
-        <TextField label="To" type="date" value={parameter("to")} onChange={(to) => setParameters({ to })} />
+        <FilterField name="from" label="From" type="date" />
+        <FilterField name="to" label="To" type="date" />
         <Tick checked={filter.unclosed} onChange={(checked) => setParameters({ unclosed: checked ? "yes" : "" })}>
           Not yet closed
         </Tick>

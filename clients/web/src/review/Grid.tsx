@@ -14,8 +14,8 @@ import { CURSOR_ID, GridHead, GridRow } from "./GridRow";
 import { useRows } from "./rows";
 import { useViewport } from "./viewport";
 
-/** As in review.css. That column stays put, and must not cover the cursor. */
-const LINE_COLUMN_PX = 88;
+/** As in review.css. The line and its state stay put, and must not cover the cursor. */
+const FIXED_COLUMNS_PX = 88 + 118;
 
 interface Props {
   report: Report;
@@ -42,7 +42,7 @@ export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }
     const [element, cell] = [scroller.current, document.getElementById(CURSOR_ID)];
     if (!element || !cell) return;
     const left = Math.min(
-      cell.offsetLeft - LINE_COLUMN_PX,
+      cell.offsetLeft - FIXED_COLUMNS_PX,
       Math.max(element.scrollLeft, cell.offsetLeft + cell.offsetWidth - element.clientWidth),
     );
     element.scrollTo({ left });

@@ -93,7 +93,7 @@ export function GridRow({
         />
         {line}
       </td>
-      <td onClick={() => onPoint()}>
+      <td className="state" onClick={() => onPoint()}>
         <StateBadge state={state} />
       </td>
       <td onClick={() => onPoint()} title={problems[0]?.message}>

@@ -4,7 +4,8 @@ import { fingerprint, POLL_MS, useRead } from "../api/calls";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
 import { type Cause, Rejection_State } from "../gen/lazaret/v1/rejection_pb";
 import { countsOf, isInReview } from "../manifest/standing";
-import { Choice, TextField, toggled } from "../parts/Form";
+import { FilterField } from "../parts/FilterField";
+import { Choice, toggled } from "../parts/Form";
 import { Empty, Loaded } from "../parts/Loaded";
 import { Notice } from "../parts/Notice";
 import { Link, setParameters, useParameters } from "../shell/address";
@@ -126,14 +127,8 @@ export function Review({ report }: { report: Report }) {
           onChange={(state) => setParameters({ state })}
           options={STATE_CHOICES.map(({ value, label }) => [value, label])}
         />
-        <TextField
-          label="Line"
-          size={5}
-          inputMode="numeric"
-          value={parameter("line")}
-          onChange={(line) => setParameters({ line })}
-        />
-        <TextField label="Key" size={8} value={parameter("key")} onChange={(key) => setParameters({ key })} />
+        <FilterField name="line" label="Line" size={5} inputMode="numeric" />
+        <FilterField name="key" label="Key" size={8} />
         <button
           aria-pressed={Boolean(filter.assignee)}
           onClick={() => setParameters({ assignee: filter.assignee ? "" : name })}
