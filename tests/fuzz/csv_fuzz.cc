@@ -46,8 +46,9 @@ void check(std::string_view bytes, const Dialect& dialect) {
   }
   for (const harness::KeptRecord& record : records) {
     require(!record.cells.empty(), "a record has no cell");
-    for (const std::string& cell : record.cells)
+    for (const std::string& cell : record.cells) {
       require(is_fit_for_postgres(cell), "a cell is not clean UTF-8");
+    }
   }
   const auto resume_every = static_cast<unsigned>(1 + records.size() / 16);
   const std::string broken = harness::find_broken_promise(bytes, dialect, 1, resume_every);

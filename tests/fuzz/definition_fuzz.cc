@@ -19,7 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   if (definition.name.empty() || definition.chunk_size == 0) std::abort();
   if (settings.empty() && definition.table.size() < 900 &&
-      parse_definition(bare_definition(definition.table)).table != definition.table)
+      parse_definition(bare_definition(definition.table)).table != definition.table) {
     std::abort();
+  }
   return 0;
 }

@@ -35,19 +35,23 @@ Lazaret::Lazaret(Cluster& cluster)
     : cluster_(cluster), database_name_(cluster.create_database()), database_(database_url(), kConnections) {}
 
 void Lazaret::TearDown() {
-  if (is_damaged_ || IsSkipped() || HasFailure() || current_ == nullptr || !current_->process().is_running())
+  if (is_damaged_ || IsSkipped() || HasFailure() || current_ == nullptr ||
+      !current_->process().is_running()) {
     return;
+  }
   for (const auto& manifest : cli({"manifests"}).json_lines()) {
-    if (!std::set<std::string>{"STARTED", "STOPPING"}.contains(manifest["status"].text))
+    if (!std::set<std::string>{"STARTED", "STOPPING"}.contains(manifest["status"].text)) {
       expect_conserved(manifest["manifest_id"].text);
+    }
   }
   EXPECT_THAT(cli({"audit", "verify"}), Exits(0));
 }
 
 Server& Lazaret::start_server(Strings flags, const std::string& url) {
   flags.insert(flags.end(), {"--database", url.empty() ? database_url() : url});
-  if (std::ranges::count(flags, "--signing-key") == 0)
+  if (std::ranges::count(flags, "--signing-key") == 0) {
     flags.insert(flags.end(), {"--signing-key", folder() / "signing.key"});
+  }
   Server& started = servers_.emplace_back(folder() / fmt::format("server{}", servers_.size()), flags);
   if (current_ == nullptr) current_ = &started;
   return started;
@@ -74,8 +78,9 @@ Environment Lazaret::environment_of(const std::string& user) {
 
 std::unique_ptr<Process> Lazaret::start_as(const std::string& user, Strings arguments) {
   arguments.insert(arguments.begin(), {program("lazaret"), "--json"});
-  if (std::ranges::count(arguments, "--timeout") == 0)
+  if (std::ranges::count(arguments, "--timeout") == 0) {
     arguments.insert(arguments.begin() + 1, {"--timeout", kCommandTimeout});
+  }
   return std::make_unique<Process>(arguments, environment_of(user));
 }
 
@@ -115,8 +120,9 @@ Json Lazaret::report(const std::string& manifest) { return cli({"report", manife
 
 Strings Lazaret::ids(const std::string& manifest, const std::string& set) {
   Strings records;
-  for (const auto& id : cli({"ids", manifest, set}).json_lines())
+  for (const auto& id : cli({"ids", manifest, set}).json_lines()) {
     records.push_back(fmt::format("{} {} {}", id["line"].text, id["key"].text, id["amount"].text));
+  }
   return records;
 }
 
@@ -156,8 +162,9 @@ void Lazaret::expect_conserved(const std::string& manifest) {
       EXPECT_TRUE(lines.insert(id["line"].text).second) << "line " << id["line"].text << " is in two sets";
       sums[id["currency"].text] += decimal(id["amount"]);
     }
-    for (const auto& total : whole["totals"].items)
+    for (const auto& total : whole["totals"].items) {
       EXPECT_EQ(sums[total["currency"].text].text(), decimal(total[set]).text()) << set;
+    }
   }
   EXPECT_EQ(std::ssize(lines), whole["counts"]["records"].number());
   for (const auto& total : whole["totals"].items) {

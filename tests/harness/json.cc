@@ -21,8 +21,9 @@ Json convert(const google::protobuf::Value& value) {
 
 Json Json::parse(const std::string& text) {
   google::protobuf::Value value;
-  if (!google::protobuf::util::JsonStringToMessage(text, &value).ok())
+  if (!google::protobuf::util::JsonStringToMessage(text, &value).ok()) {
     throw std::runtime_error("not JSON: " + text.substr(0, 500));
+  }
   return convert(value);
 }
 

@@ -40,12 +40,14 @@ std::ostream& operator<<(std::ostream& stream, const Output& output) {
 
 Process::Process(const Strings& arguments, const Environment& environment, const std::string& input) {
   Strings variables;
-  for (const auto& [name, value] : environment)
+  for (const auto& [name, value] : environment) {
     variables.push_back(std::string(name).append("=").append(value));
+  }
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string name(*inherited, std::string_view(*inherited).find('='));
-    if (!environment.contains(name) && name != "LAZARET_SERVER" && name != "LAZARET_TOKEN")
+    if (!environment.contains(name) && name != "LAZARET_SERVER" && name != "LAZARET_TOKEN") {
       variables.emplace_back(*inherited);
+    }
   }
   write_file(folder_.path() / "in", input);
   posix_spawn_file_actions_t files;
@@ -94,8 +96,9 @@ std::string program(const std::string& name) {
 void wait_until(const std::string& what, const std::function<bool()>& holds) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
   while (!holds()) {
-    if (std::chrono::steady_clock::now() > deadline)
+    if (std::chrono::steady_clock::now() > deadline) {
       throw std::runtime_error("gave up waiting until " + what);
+    }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
@@ -109,8 +112,9 @@ std::string file_content(const std::filesystem::path& path) { return store::read
 
 std::optional<std::filesystem::path> outside_data(const std::string& name) {
   const char* folder = std::getenv("LAZARET_OUTSIDE_DATA");
-  if (folder == nullptr || !std::filesystem::exists(std::filesystem::path(folder) / name))
+  if (folder == nullptr || !std::filesystem::exists(std::filesystem::path(folder) / name)) {
     return std::nullopt;
+  }
   return std::filesystem::path(folder) / name;
 }
 

@@ -36,8 +36,9 @@ Strings rows_of(store::Sql& sql, const std::string& query) {
   const auto result = sql.exec(query);
   for (const auto row : result) {
     std::string& text = rows.emplace_back();
-    for (int column = 0; column < result.columns(); ++column)
+    for (int column = 0; column < result.columns(); ++column) {
       text.append(column > 0 ? "|" : "").append(row.text(column));
+    }
   }
   return rows;
 }

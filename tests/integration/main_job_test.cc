@@ -186,9 +186,10 @@ TEST_F(MainJob, AHeaderWithNoRowsIsAQuietDayEveryTime) {
 
 TEST_F(MainJob, TwentyFilesAtOnceAllLoadAndOneFileTwentyTimesLoadsOnce) {
   std::vector<std::unique_ptr<Process>> importers;
-  for (int number = 1; number <= 20; ++number)
+  for (int number = 1; number <= 20; ++number) {
     importers.push_back(start_as(
         "importer", {"import", file(fmt::format("Date,Value\n2026-01-31,{}.25\n", number)), "--as", "t"}));
+  }
   for (auto& importer : importers) EXPECT_THAT(importer->wait(), Exits(0));
   EXPECT_EQ(value("select count(distinct amount), sum(amount) from t"), "20|215.00");
 

@@ -125,8 +125,9 @@ std::string damaged_file(const std::string& encoding, std::mt19937& random, std:
   std::string text;
   for (; count > 0; --count) text += pieces[random() % pieces.size()];
   std::string file = encoded(text, encoding);
-  for (std::size_t hits = file.size() / 30; hits > 0; --hits)
+  for (std::size_t hits = file.size() / 30; hits > 0; --hits) {
     file[random() % file.size()] = static_cast<char>(random());
+  }
   if (!file.empty() && random() % 4 == 0) file.pop_back();
   return file;
 }

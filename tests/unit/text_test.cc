@@ -70,8 +70,9 @@ TEST(LostItsDigits, KnowsASpreadsheetsExponentFromAnId) {
 TEST(ReadBoolean, ReadsWholeWordsInAnyCase) {
   for (const char* text : {"TRUE", "t", "Yes", "Y", "on", "1"}) EXPECT_EQ(read_boolean(text), true) << text;
   for (const char* text : {"False", "F", "no", "n", "OFF", "0"}) EXPECT_EQ(read_boolean(text), false) << text;
-  for (const char* text : {"", "tru", "yess", "o", "2", "-1"})
+  for (const char* text : {"", "tru", "yess", "o", "2", "-1"}) {
     EXPECT_EQ(read_boolean(text), std::nullopt) << text;
+  }
 }
 
 TEST(ReadUuid, GivesTheCanonicalForm) {
