@@ -86,8 +86,9 @@ proof::Subtrees stored_subtrees(store::Sql& sql) {
     const std::string_view hashes = place->second;
     const auto start = std::min(hashes.size(), level * sizeof(proof::Hash));
     const auto hash = proof::hash_from(hashes.substr(start, sizeof(proof::Hash)));
-    if (!hash)
+    if (!hash) {
       throw proof::Discrepancy(fmt::format("Leaf {} of the audit log is missing or damaged.", last_leaf));
+    }
     return *hash;
   };
 }

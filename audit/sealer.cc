@@ -16,7 +16,7 @@ constexpr int kEventsAtOnce = 10'000;
 // A replica that freezes while it has the turn must not stop the others for long.
 store::Transaction take_turn(store::Database& database) {
   store::Transaction transaction = database.begin();
-  transaction.exec("set local idle_in_transaction_session_timeout = '10s'");
+  transaction.exec("set local idle_in_transaction_session_timeout = '5s'");
   lock(transaction, store::LockSpace::kSealer);
   return transaction;
 }
@@ -38,15 +38,20 @@ std::size_t grow(store::Transaction& transaction, proof::Frontier& tree) {
         returning event_id)
       select 0, {} from taken join lazaret.audit_event e on e.id = taken.event_id order by e.id)",
                                                    kEventsAtOnce, kEntryColumns));
-  store::CopyData leaves;
+  std::array<store::Array, 3> leaves;
   for (const auto row : events) {
     const proof::Entry entry = read_entry(row);
-    store::Bytes hashes;
-    for (const auto& hash : tree.append(proof::leaf_hash(entry.leaf_data())))
-      hashes.value += proof::bytes_of(hash);
-    leaves.add_row({tree.size() - 1, entry.id, std::move(hashes)});
+    leaves[0].add(static_cast<std::int64_t>(tree.size()));
+    leaves[1].add(entry.id);
+    std::string hashes;
+    for (const auto& hash : tree.append(proof::leaf_hash(entry.leaf_data()))) hashes += proof::bytes_of(hash);
+    leaves[2].add(proof::to_base64(hashes));
   }
-  transaction.copy("lazaret.audit_leaf", {"leaf", "event_id", "hashes"}, leaves);
+  // Not COPY: no timeout ends a session whose client has frozen inside one, and this one has the turn.
+  transaction.exec(R"(
+      insert into lazaret.audit_leaf select leaf, event_id, decode(hashes, 'base64')
+      from unnest($1::bigint[], $2::bigint[], $3::text[]) l (leaf, event_id, hashes))",
+                   leaves[0], leaves[1], leaves[2]);
   return events.size();
 }
 
@@ -68,15 +73,17 @@ Sealer::Sealer(store::Database& database, const std::filesystem::path& key_file,
 
 void Sealer::seal() {
   const std::lock_guard lock(mutex_);
-  if (!logged_obstacle_ || !database_.exec("select from lazaret.audit_pending limit 1").empty())
+  if (!logged_obstacle_ || !database_.exec("select from lazaret.audit_pending limit 1").empty()) {
     seal_pending();
+  }
 }
 
 std::string Sealer::checkpoint() {
   const std::lock_guard lock(mutex_);
   Seal seal = seal_pending();
-  if (seal.note.empty())
+  if (seal.note.empty()) {
     throw Refusal(Refusal::kLogInconsistent, "No checkpoint can be signed. " + seal.obstacle);
+  }
   return std::move(seal.note);
 }
 
@@ -94,8 +101,9 @@ Sealer::Seal Sealer::seal_pending() {
   }
   transaction.commit();
   // Only now: a file that ran ahead of the database would look like a rollback after a crash.
-  if (!seal.note.empty() && seal.note != kept_checkpoint())
+  if (!seal.note.empty() && seal.note != kept_checkpoint()) {
     store::write_private_file(checkpoint_file_, seal.note);
+  }
   if (!seal.obstacle.empty() && seal.obstacle != logged_obstacle_) {
     spdlog::critical("THE AUDIT LOG IS NOT BEING SIGNED. {}", seal.obstacle);
   }

@@ -1,7 +1,9 @@
 #include "protos/wire.h"
 
 #include <arpa/inet.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/type_resolver_util.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -13,8 +15,9 @@
 namespace lazaret::wire {
 
 std::filesystem::path default_data_folder() {
-  if (const char* data = std::getenv("XDG_DATA_HOME"); data != nullptr && *data != '\0')
+  if (const char* data = std::getenv("XDG_DATA_HOME"); data != nullptr && *data != '\0') {
     return std::filesystem::path(data) / "lazaret";
+  }
   const char* home = std::getenv("HOME");
   if (const passwd* account = home == nullptr ? getpwuid(geteuid()) : nullptr) home = account->pw_dir;
   return std::filesystem::path(home != nullptr ? home : ".") / ".local/share/lazaret";
@@ -39,11 +42,23 @@ bool is_loopback(std::string_view address) {
 }
 
 std::string to_json(const google::protobuf::Message& message) {
+  constexpr const char* kTypePrefix = "type.googleapis.com";
   google::protobuf::util::JsonPrintOptions options;
   options.always_print_primitive_fields = true;
   options.preserve_proto_field_names = true;
+  // By way of its deterministic bytes, so that a map's entries are always in the same order.
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream sink(&bytes);
+    google::protobuf::io::CodedOutputStream stream(&sink);
+    stream.SetSerializationDeterministic(true);
+    message.SerializeToCodedStream(&stream);
+  }
+  static auto* const resolver = google::protobuf::util::NewTypeResolverForDescriptorPool(
+      kTypePrefix, google::protobuf::DescriptorPool::generated_pool());
   std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
+  const auto status = google::protobuf::util::BinaryToJsonString(
+      resolver, kTypePrefix + ('/' + message.GetTypeName()), bytes, &json, options);
   if (!status.ok()) throw std::runtime_error(status.ToString());
   return json;
 }

@@ -33,8 +33,9 @@ CaseReader::Reading& CaseReader::reading(int version) {
     const auto pinned =
         transaction_.exec("select submission from lazaret.rereading where manifest_id = $1 and version = $2",
                           manifest_.id, version);
-    if (!submission.ParseFromString(pinned[0].bytes(0)))
+    if (!submission.ParseFromString(pinned[0].bytes(0))) {
       throw Refusal(Refusal::kDamagedData, "A stored layout is damaged.");
+    }
   }
   auto recipe = std::make_shared<const imports::Recipe>(imports::load_recipe(transaction_, submission));
   return readings_[version] = {recipe, std::make_unique<imports::RowProcessor>(*recipe, manifest_.number()),
@@ -43,8 +44,9 @@ CaseReader::Reading& CaseReader::reading(int version) {
 
 int CaseReader::pin_newest_definition(const audit::Actor& actor) {
   v1::Submission submission = manifest_.submission;
-  if (submission.definition().empty())
+  if (submission.definition().empty()) {
     refuse("This file was imported without a definition, so there is no newer one to reread it with.");
+  }
   const v1::Definition newest = imports::newest_definition(transaction_, submission.definition());
   if (!transaction_
            .exec("select from lazaret.rereading where manifest_id = $1 and version = $2", manifest_.id,
@@ -105,9 +107,10 @@ void CaseReader::read(const Case& one, const Changes& changes, int version, impo
     const auto field = with.recipe->find_field(field_named(change.field(), version)).value();
     (change.kind() == v1::Change::SET ? amendment.values : amendment.formats)[field] = change.value();
   }
-  if (replacement == nullptr)
+  if (replacement == nullptr) {
     return with.processor->process_amended(split(one.record.raw(), one.line(), with.dialect), amendment,
                                            item);
+  }
 
   formats::Dialect typed = with.dialect;
   typed.encoding = "utf-8";
@@ -123,8 +126,9 @@ std::string CaseReader::field_named(const std::string& name, int version) {
   for (const auto& field : with.layout.fields()) {
     const auto folded = formats::fold_name(name);
     if (folded == formats::fold_name(field.name()) ||
-        folded == formats::fold_name(with.label_of(names.size())))
+        folded == formats::fold_name(with.label_of(names.size()))) {
       matching.push_back(field.name());
+    }
     names.push_back(field.name());
   }
   if (matching.size() == 1) return matching[0];
@@ -136,8 +140,9 @@ std::vector<std::string> CaseReader::texts(const Case& one) {
   const Reading& own = reading(0);
   const formats::Record& record = split(one.record.raw(), one.line(), own.dialect);
   std::vector<std::string> texts;
-  for (int field = 0; field < own.recipe->layout.fields_size(); ++field)
+  for (int field = 0; field < own.recipe->layout.fields_size(); ++field) {
     texts.push_back(own.processor->text_in(record, field));
+  }
   return texts;
 }
 

@@ -54,8 +54,9 @@ std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
   std::vector<FoundCase> cases;
   cases.reserve(rows.size());
   for (const auto row : rows) cases.push_back(read_case(row));
-  if (!cases.empty())
+  if (!cases.empty()) {
     std::tie(query.after_manifest, query.after_line) = std::pair(cases.back().manifest, cases.back().line());
+  }
   return cases;
 }
 

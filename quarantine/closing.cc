@@ -17,16 +17,18 @@ namespace {
 
 // Returns whether it is the clerk's own work, where that is allowed.
 bool check_second_person(const Clerk& clerk, const std::string& first_person, const std::string& otherwise) {
-  if (clerk.actor.name == first_person && !clerk.may_approve_own_work)
+  if (clerk.actor.name == first_person && !clerk.may_approve_own_work) {
     throw Refusal(Refusal::kOwnWork, otherwise);
+  }
   return clerk.actor.name == first_person;
 }
 
 Manifest lock_for_reversal(store::Transaction& transaction, ManifestId id) {
   Manifest manifest = imports::lock_manifest(transaction, id);
   if (manifest.standing == Manifest::Standing::kReversed) refuse(manifest, "was reversed already.");
-  if (batch::is_running(batch::JobRepository(transaction).lock(id)))
+  if (batch::is_running(batch::JobRepository(transaction).lock(id))) {
     refuse(manifest, "is still being imported. `stop` it first.");
+  }
   return manifest;
 }
 
@@ -74,8 +76,9 @@ void refuse_unless_unchanged(const Manifest& manifest, const v1::TargetCheck& ch
 }
 
 v1::Decision pending_proposal(store::Transaction& transaction, const Manifest& manifest) {
-  if (manifest.standing != Manifest::Standing::kReversalProposed)
+  if (manifest.standing != Manifest::Standing::kReversalProposed) {
     refuse(manifest, "has no reversal awaiting approval. `reverse` proposes one.");
+  }
   return load_decisions(transaction, manifest.id).reversal_proposal.value();
 }
 
@@ -105,8 +108,9 @@ void propose_reversal(store::Transaction& transaction, ManifestId id, const std:
                       const Clerk& clerk) {
   require_reason(reason, "A reversal");
   const Manifest manifest = lock_for_reversal(transaction, id);
-  if (manifest.standing == Manifest::Standing::kReversalProposed)
+  if (manifest.standing == Manifest::Standing::kReversalProposed) {
     refuse(manifest, "has a reversal awaiting approval already.");
+  }
   LoadedRows rows(transaction, manifest);
   refuse_unless_unchanged(manifest, rows.compare());
   refuse_if_relied_on(transaction, manifest, rows);
@@ -128,8 +132,9 @@ void approve_reversal(store::Transaction& transaction, ManifestId id, const Cler
 
   batch::JobRepository jobs(transaction);
   const auto status = jobs.instance(id).status;
-  if (status == batch::Status::kFailed || status == batch::Status::kStopped)
+  if (status == batch::Status::kFailed || status == batch::Status::kStopped) {
     jobs.abandon(id, "Its rows were reversed.", clerk.actor);
+  }
   record_decision(transaction, clerk.actor,
                   {"reversed", manifest.number(), {{"rows", std::to_string(removed.checked())}}},
                   proposal.reason(), is_own);

@@ -67,9 +67,10 @@ void record_decision(store::Transaction& transaction, const audit::Actor& actor,
 v1::Report load_signed_report(store::Sql& sql, ManifestId manifest) {
   const auto rows = sql.exec(
       "select report, body from lazaret.decision where manifest_id = $1 and action = 'signed_off'", manifest);
-  if (rows.empty())
+  if (rows.empty()) {
     throw Refusal(Refusal::kNotFound,
                   fmt::format("Manifest {} has not been signed off.", batch::number_of(manifest)));
+  }
   auto report = parse_stored<v1::Report>(rows[0].bytes(0));
   *report.mutable_sign_off() = parse_stored<v1::Decision>(rows[0].bytes(1));
   return report;

@@ -68,11 +68,13 @@ class EffectTotals {
 };
 
 CaseQuery query_for(ManifestId manifest, const v1::Selection& selection, const Action& action) {
-  if (selection.all() == !selection.filter().lines().empty())
+  if (selection.all() == !selection.filter().lines().empty()) {
     throw Refusal(Refusal::kInvalidRequest, "Select records by their lines, or all of them.");
+  }
   CaseQuery query{manifest, {}, selection.filter()};
-  if (selection.all() && query.filter.states().empty())
+  if (selection.all() && query.filter.states().empty()) {
     query.filter.mutable_states()->Add(action.states_for_all.begin(), action.states_for_all.end());
+  }
   return query;
 }
 
@@ -90,10 +92,12 @@ void refuse_stale(std::string_view what) {
 }
 
 void require_reason(const std::string& reason, std::string_view action) {
-  if (formats::trim(reason).empty())
+  if (formats::trim(reason).empty()) {
     throw Refusal(Refusal::kInvalidRequest, fmt::format("{} needs a reason.", action));
-  if (reason.size() > kMaxReasonBytes)
+  }
+  if (reason.size() > kMaxReasonBytes) {
     throw Refusal(Refusal::kInvalidRequest, "A reason or a comment may be at most 2,000 bytes.");
+  }
 }
 
 Desk::Desk(store::Transaction& transaction, ManifestId manifest, Clerk clerk)
@@ -105,10 +109,12 @@ Desk::Desk(store::Transaction& transaction, ManifestId manifest, Clerk clerk)
   const auto refuse = [&](std::string_view why) {
     throw Refusal(Refusal::kWrongState, fmt::format("Manifest {} {}.", manifest_.number(), why));
   };
-  if (manifest_.standing == Manifest::Standing::kReversed)
+  if (manifest_.standing == Manifest::Standing::kReversed) {
     refuse("was reversed, so nothing more can be done with it");
-  if (manifest_.standing != Manifest::Standing::kOpen && load_decisions(transaction, manifest).sign_off)
+  }
+  if (manifest_.standing != Manifest::Standing::kOpen && load_decisions(transaction, manifest).sign_off) {
     refuse("is signed off, and frozen");
+  }
   if (const auto status = batch::JobRepository(transaction).instance(manifest).status;
       status != batch::Status::kCompleted) {
     refuse(fmt::format("is {}. This needs its import to be COMPLETED", name_of(status)));
@@ -130,8 +136,9 @@ v1::Effect Desk::act(const v1::Selection& selection, const Action& action, bool 
     for (FoundCase& one : cases) {
       if (!reader_.matches(one, query.filter.where())) continue;
       unseen.erase(one.line());
-      if (is_one_line && !action.etag.empty() && action.etag != Etag(manifest_.id).add(one).finish())
+      if (is_one_line && !action.etag.empty() && action.etag != Etag(manifest_.id).add(one).finish()) {
         refuse_stale(fmt::format("Line {} has", one.line()));
+      }
       require_state(one, action.states_for_lines, action.name);
       auto next = action.decide(one);
       effect.set_left_out(effect.left_out() + (next ? 0 : 1));
@@ -139,8 +146,9 @@ v1::Effect Desk::act(const v1::Selection& selection, const Action& action, bool 
       etag.add(one);
       reviser_.revise(one, std::move(*next), action.name, action.note);
       totals.add(one);
-      if (examples.size() < kMaxExamples && one.record.raw().size() < kMaxExampleBytes)
+      if (examples.size() < kMaxExamples && one.record.raw().size() < kMaxExampleBytes) {
         examples.push_back(one);
+      }
       revised.push_back(std::move(one));
     }
     audit::Event event{action.name};
@@ -157,8 +165,9 @@ v1::Effect Desk::act(const v1::Selection& selection, const Action& action, bool 
   effect.set_etag(etag.finish());
   if (!action.etag.empty() && action.etag != effect.etag()) refuse_stale("The selected records have");
   totals.write(effect, manifest_.layout().amount_scale());
-  for (auto& example : Presenter(transaction_, manifest_, reader_).present(examples, true))
+  for (auto& example : Presenter(transaction_, manifest_, reader_).present(examples, true)) {
     *effect.add_examples() = std::move(example);
+  }
   return effect;
 }
 

@@ -90,8 +90,9 @@ void for_each_unprocessed(store::Sql& sql, const Manifest& manifest,
 
 void list_ids(store::Sql& sql, const Manifest& manifest, Set::Set set,
               const std::function<void(const v1::ListIdsResponse&)>& visit) {
-  if (set == Set::SET_UNSPECIFIED || !Set::Set_IsValid(set))
+  if (set == Set::SET_UNSPECIFIED || !Set::Set_IsValid(set)) {
     throw Refusal(Refusal::kInvalidRequest, "Say which records to list.");
+  }
   v1::ListIdsResponse page;
   std::size_t bytes = 0;
   const auto add = [&](const ledger::Entry& entry) {
@@ -155,14 +156,16 @@ v1::TraceResponse trace(store::Transaction& transaction, const std::string& key,
       if (receipt.body().find(key) == std::string::npos && !key.starts_with("line:")) return;
       ledger::read_receipt(receipt.body(), [&](const ledger::Entry& entry) {
         if (!is_data(entry.mark) ||
-            (entry.key.empty() ? ledger::key_or_line("", entry.line) != key : entry.key != key))
+            (entry.key.empty() ? ledger::key_or_line("", entry.line) != key : entry.key != key)) {
           return;
+        }
         if (receipt.is_reprocess()) return corrected_to_it.filter.add_lines(entry.line);
         if (by_line.size() < kMaxSightings) sight(entry, set_of(entry.mark));
       });
     });
-    if (!corrected_to_it.filter.lines().empty())
+    if (!corrected_to_it.filter.lines().empty()) {
       std::ranges::move(next_cases(transaction, corrected_to_it), std::back_inserter(cases));
+    }
     for (const Case& one : cases) {
       *sight(entry_of(one), one.state() == Rejection::REPROCESSED ? Set::ACCEPTED : Set::REJECTED)
            .mutable_rejection() = get_rejection(transaction, manifest, one.line());

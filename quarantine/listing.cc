@@ -51,8 +51,9 @@ std::vector<v1::Rejection> Presenter::present(std::span<const FoundCase> cases, 
   std::vector<v1::Rejection> rejections;
   for (const auto& one : cases) rejections.push_back(to_rejection(one, manifest_.layout()));
   try {
-    for (std::size_t index = 0; with_fields && index < cases.size(); ++index)
+    for (std::size_t index = 0; with_fields && index < cases.size(); ++index) {
       add_fields(cases[index], rejections[index]);
+    }
     add_collisions(cases, rejections);
   } catch (const Refusal& refusal) {
     if (refusal.reason() != Refusal::kInvalidTarget && refusal.reason() != Refusal::kTargetChanged) throw;
@@ -69,8 +70,9 @@ void Presenter::add_fields(const Case& one, v1::Rejection& rejection) {
   imports::Item item;
   reader_.read(one, one.standing.changes(), version, item);
   const auto& fields = reader_.recipe(version)->layout.fields();
-  for (int field = 0; field < fields.size(); ++field)
+  for (int field = 0; field < fields.size(); ++field) {
     add_value(*rejection.mutable_corrected_fields(), fields[field].name(), item.value.value(field));
+  }
 }
 
 void Presenter::add_collisions(std::span<const FoundCase> cases, std::vector<v1::Rejection>& rejections) {
@@ -79,8 +81,9 @@ void Presenter::add_collisions(std::span<const FoundCase> cases, std::vector<v1:
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const Case& one = cases[index];
     if (one.standing.problems(0).code() != imports::code::kDuplicateKey ||
-        one.state() == v1::Rejection::REPROCESSED)
+        one.state() == v1::Rejection::REPROCESSED) {
       continue;
+    }
     // While a new correction is pending, the problem is still that of the record as it came.
     const bool was_tried =
         one.state() == v1::Rejection::OPEN && CaseReader::version_for(one.standing.changes()) == 0;
@@ -91,8 +94,9 @@ void Presenter::add_collisions(std::span<const FoundCase> cases, std::vector<v1:
   }
   if (items.empty()) return;
   imports::Probes(*reader_.recipe()).show_collisions(transaction_, items);
-  for (auto& [index, item] : duplicates)
+  for (auto& [index, item] : duplicates) {
     *rejections[index].mutable_problems(0) = std::move(item.value.problems[0]);
+  }
 }
 
 bool list_rejections(store::Transaction& transaction, CaseQuery& query, bool with_fields,
@@ -119,14 +123,16 @@ v1::Rejection get_rejection(store::Transaction& transaction, const Manifest& man
   CaseQuery query{manifest.id};
   query.filter.add_lines(line);
   const auto cases = next_cases(transaction, query);
-  if (cases.empty())
+  if (cases.empty()) {
     throw Refusal(Refusal::kNotFound,
                   fmt::format("Line {} of manifest {} was not rejected.", line, manifest.number()));
+  }
   CaseReader reader(transaction, manifest);
   v1::Rejection rejection = Presenter(transaction, manifest, reader).present(cases, true)[0];
   auto histories = load_histories(transaction, manifest.id, line, line);
-  for (const auto& step : histories[line])
+  for (const auto& step : histories[line]) {
     *rejection.add_history() = Case::from(cases[0].record, step.body()).standing;
+  }
   return rejection;
 }
 

@@ -12,17 +12,19 @@ using store::quote_name;
 
 const imports::Column& column_named(const imports::Target& target, const std::string& name) {
   const auto* column = target.find(name);
-  if (column == nullptr)
+  if (column == nullptr) {
     throw Refusal(Refusal::kTargetChanged, fmt::format("{} no longer has the column {}.", target.name, name));
+  }
   return *column;
 }
 
 std::string describe(const store::Row& row) {
   const auto [line, key, is_expected, is_present, expected, found, same_key] =
       row.as<std::string, std::string, bool, bool, std::string, std::string, bool>();
-  if (!is_expected)
+  if (!is_expected) {
     return fmt::format("line {}: the table has a row for it ({}) that this manifest did not load.", line,
                        found);
+  }
   const auto record = fmt::format("line {} (key {})", line, key);
   if (!is_present) return fmt::format("{}: its row ({}) is not in the table.", record, expected);
   return same_key ? fmt::format("{}: loaded as {}, but the table has {}.", record, expected, found)
@@ -45,8 +47,9 @@ LoadedRows::LoadedRows(store::Transaction& transaction, const Manifest& manifest
   transaction.exec(fmt::format(
       "create temp table {} (line bigint, key text, amount numeric, currency text{}) on commit drop", table(),
       typed_key));
-  if (manifest.standing == Manifest::Standing::kReversed || (key_.empty() && !target_.records_origin()))
+  if (manifest.standing == Manifest::Standing::kReversed || (key_.empty() && !target_.records_origin())) {
     return;
+  }
 
   list_ids(transaction, manifest, v1::ListIdsRequest::ACCEPTED, [&](const v1::ListIdsResponse& page) {
     std::string lines;
@@ -139,8 +142,9 @@ v1::TargetCheck LoadedRows::remove() {
   } catch (const store::DatabaseError& error) {
     refuse(error.what());
   }
-  if (changes_in_referring_tables() != before)
+  if (changes_in_referring_tables() != before) {
     refuse("rows of another table refer to its rows, and would be deleted or changed with them");
+  }
   return removed;
 }
 

@@ -37,19 +37,23 @@ bool has_kind(const Changes& changes, Change::Kind kind) {
 
 // Checks what can be checked without a record, and puts each change in the form in which it is stored.
 Changes prepare(Desk& desk, Changes changes) {
-  if (has_kind(changes, Change::WRITE_OFF) && changes.size() > 1)
+  if (has_kind(changes, Change::WRITE_OFF) && changes.size() > 1) {
     throw Refusal(Refusal::kInvalidRequest, "A write-off goes with no other change.");
+  }
   const int version =
       has_kind(changes, Change::REREAD) ? desk.reader().pin_newest_definition(desk.clerk().actor) : 0;
   for (Change& change : changes) {
-    if (change.kind() == Change::KIND_UNSPECIFIED || !Change::Kind_IsValid(change.kind()))
+    if (change.kind() == Change::KIND_UNSPECIFIED || !Change::Kind_IsValid(change.kind())) {
       throw Refusal(Refusal::kInvalidRequest, "A change needs a kind.");
-    if (change.value().find('\0') != std::string::npos)
+    }
+    if (change.value().find('\0') != std::string::npos) {
       throw Refusal(Refusal::kInvalidCorrection, "A value may not hold a NUL character.");
+    }
     const bool is_of_a_field = change.kind() == Change::SET || change.kind() == Change::FORMAT;
     change.set_field(is_of_a_field ? desk.reader().field_named(change.field(), version) : "");
-    if (!is_of_a_field && change.kind() != Change::REPLACE)
+    if (!is_of_a_field && change.kind() != Change::REPLACE) {
       change.set_value(change.kind() == Change::REREAD ? std::to_string(version) : "");
+    }
     change.clear_proposers();
     change.add_proposers(desk.clerk().actor.name);
   }
@@ -81,17 +85,20 @@ v1::Revision next_standing(Desk& desk, const Case& one, const Changes& additions
   v1::Revision next = one.standing;
   if (is_write_off || one.find_change(Change::WRITE_OFF) != nullptr) next.clear_changes();
   merge(*next.mutable_changes(), additions);
-  if (next.ByteSizeLong() > kMaxCorrectionBytes)
+  if (next.ByteSizeLong() > kMaxCorrectionBytes) {
     throw Refusal(Refusal::kInvalidCorrection, "A record's changes may be at most 256 KiB.");
+  }
   next.set_state(Rejection::PROPOSED);
   next.set_reason(reason);
 
   std::set<std::string> proposers = {desk.clerk().actor.name};
-  for (const Change& change : next.changes())
+  for (const Change& change : next.changes()) {
     proposers.insert(change.proposers().begin(), change.proposers().end());
+  }
   // Proposing a record as it stands is a proposal too, and it survives until something is changed.
-  if (additions.empty() && one.state() == Rejection::PROPOSED)
+  if (additions.empty() && one.state() == Rejection::PROPOSED) {
     proposers.insert(one.standing.proposers().begin(), one.standing.proposers().end());
+  }
   next.mutable_proposers()->Assign(proposers.begin(), proposers.end());
 
   // Undoing a write-off need not mend the record at the same time.
@@ -114,10 +121,12 @@ void propose_one(Desk& desk, Case* one, const v1::SubmitCorrectionsRequest::Corr
                  const std::string& reason, v1::SubmitCorrectionsResponse::Result& result) {
   const auto etag = [&] { return Etag(desk.manifest().id).add(*one).finish(); };
   try {
-    if (one == nullptr)
+    if (one == nullptr) {
       throw Refusal(Refusal::kNotFound, fmt::format("Line {} is not a rejection.", correction.line()));
-    if (!correction.etag().empty() && correction.etag() != etag())
+    }
+    if (!correction.etag().empty() && correction.etag() != etag()) {
       refuse_stale(fmt::format("Line {} has", one->line()));
+    }
     require_reason(reason, "A correction");
     const Changes changes = prepare(desk, correction.changes());
     require_state(*one, has_kind(changes, Change::WRITE_OFF) ? kUnresolved : kCorrectable, "proposed");
@@ -126,8 +135,9 @@ void propose_one(Desk& desk, Case* one, const v1::SubmitCorrectionsRequest::Corr
   } catch (const Refusal& refusal) {
     result.set_error_reason(refusal.reason_name());
     result.set_message(formats::excerpt(refusal.what(), 300));
-    if (const auto* invalid = dynamic_cast<const InvalidCorrection*>(&refusal))
+    if (const auto* invalid = dynamic_cast<const InvalidCorrection*>(&refusal)) {
       *result.add_problems() = invalid->problems()[0];
+    }
   }
   if (one != nullptr) result.set_etag(etag());
 }
@@ -137,8 +147,9 @@ void propose_one(Desk& desk, Case* one, const v1::SubmitCorrectionsRequest::Corr
 v1::Effect propose(Desk& desk, const v1::ProposeRequest& request) {
   const Changes changes = prepare(desk, request.changes());
   const bool is_write_off = has_kind(changes, Change::WRITE_OFF);
-  if (!request.validate_only())
+  if (!request.validate_only()) {
     require_reason(request.reason(), is_write_off ? "A write-off" : "A correction");
+  }
   v1::Selection selection = request.selection();
   const bool is_bulk = selection.all();
   if (is_bulk && has_kind(changes, Change::NOT_A_REPEAT) && selection.filter().code().empty()) {
@@ -153,8 +164,9 @@ v1::Effect propose(Desk& desk, const v1::ProposeRequest& request) {
     const bool differs = one.has_problem(imports::code::kDuplicateKey) &&
                          one.standing.problems(0).shape() == imports::kDiffers;
     if (is_bulk && (is_write_off ? differs && selection.filter().cause().empty()
-                                 : one.find_change(Change::WRITE_OFF) != nullptr))
+                                 : one.find_change(Change::WRITE_OFF) != nullptr)) {
       return std::nullopt;
+    }
     return next_standing(desk, one, changes, request.reason());
   };
   action.before_saving = [&](auto, audit::Event& event) {

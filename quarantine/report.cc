@@ -85,13 +85,15 @@ void add_decisions(store::Transaction& transaction, const Manifest& manifest, v1
 std::string etag_of(const v1::Report& report, const ledger::Tally& tally) {
   proof::Sha256 digest;
   digest.add_field(report.manifest_id()).add_field(report.status());
-  for (const auto* decision : {&report.sign_off(), &report.reversal_proposal(), &report.reversal()})
+  for (const auto* decision : {&report.sign_off(), &report.reversal_proposal(), &report.reversal()}) {
     digest.add_field(decision->SerializeAsString());
-  for (const auto& [key, sum] : tally.sums())
+  }
+  for (const auto& [key, sum] : tally.sums()) {
     digest.add_field(name_of(std::get<0>(key)))
         .add_field(std::get<1>(key))
         .add_field(sum.records)
         .add_field(sum.net().text());
+  }
   return digest.finish_hex().substr(0, 20);
 }
 
@@ -124,11 +126,13 @@ v1::Report build(store::Transaction& transaction, const Manifest& manifest, Deta
   for (const auto& execution : jobs.executions(manifest.id)) *report.add_executions() = to_proto(execution);
   report.set_failure(report.executions().rbegin()->failure());
   if (report.counts().rejected() > report.counts().written_off()) {
-    for (auto& cause : list_causes(transaction, manifest.id, {}, kCausesInReport))
+    for (auto& cause : list_causes(transaction, manifest.id, {}, kCausesInReport)) {
       *report.add_causes() = std::move(cause);
+    }
   }
-  for (auto& overlap : imports::find_overlaps(transaction, manifest.id))
+  for (auto& overlap : imports::find_overlaps(transaction, manifest.id)) {
     *report.add_overlaps() = std::move(overlap);
+  }
   return report;
 }
 
@@ -189,9 +193,15 @@ v1::PeriodReport build_period_report(store::Transaction& transaction, const v1::
   for (const ManifestId id : ids) {
     const Manifest manifest = imports::load_manifest(transaction, id);
     ledger::Tally tally;
-    *period.add_manifests() = build(transaction, manifest, Detail::kCounted, tally);
+    const v1::Report& report = *period.add_manifests() =
+        build(transaction, manifest, Detail::kCounted, tally);
     if (manifest.standing == Manifest::Standing::kReversed) continue;
-    for (const auto& [key, sum] : tally.sums()) all.at(std::get<0>(key), std::get<1>(key)) += sum;
+    for (const auto& [key, sum] : tally.sums()) {
+      // What an abandoned import did not load is no longer its to account for, and may have been sent again.
+      const bool counts =
+          report.status() != v1::Execution::ABANDONED || std::get<0>(key) == ledger::Bucket::kAccepted;
+      if (counts) all.at(std::get<0>(key), std::get<1>(key)) += sum;
+    }
     scale = std::max(scale, manifest.layout().amount_scale());
   }
   *period.mutable_counts() = all.counts();

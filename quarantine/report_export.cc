@@ -91,8 +91,9 @@ void export_report(const v1::Report& report, Request::Format format, const forma
   const auto out = open(format, sink, "Reconciliation of manifest " + report.manifest_id());
   write_summary(*out, report);
   write_figures(*out, report.counts(), report.totals());
-  if (!report.controls().empty())
+  if (!report.controls().empty()) {
     out->begin_table("Controls", {"Control", "Currency", "Expected", "Actual", "Difference", "Result"});
+  }
   for (const auto& control : report.controls()) {
     out->add_row({{v1::Control::Kind_Name(control.kind())},
                   {control.currency()},
@@ -103,9 +104,10 @@ void export_report(const v1::Report& report, Request::Format format, const forma
                    control.result() != v1::Control::TIED}});
   }
   if (!report.causes().empty()) out->begin_table("Unresolved", {"Cause", "Records", "Example"});
-  for (const auto& cause : report.causes())
+  for (const auto& cause : report.causes()) {
     out->add_row(
         {{cause.id()}, figure(cause.records()), {cause.examples().empty() ? "" : cause.examples(0)}});
+  }
   out->begin_table("Executions", {"Execution", "Status", "Requested by", "Requested at", "Failure"});
   for (const auto& execution : report.executions()) {
     out->add_row({{std::to_string(execution.number())},

@@ -55,8 +55,9 @@ class Reprocessor {
       end = std::find_if(begin + 1, cases.end(), [&](const Case& one) {
         return journal == 0 || one.record.journal_line() != journal;
       });
-      if (is_ready({begin, end}, journal != 0 && desk_.reader().recipe()->definition.balanced))
+      if (is_ready({begin, end}, journal != 0 && desk_.reader().recipe()->definition.balanced)) {
         queue({begin, end});
+      }
     }
     load();
   }
@@ -64,8 +65,9 @@ class Reprocessor {
  private:
   void queue(Journal journal) {
     int version = 0;
-    for (const Case& one : journal)
+    for (const Case& one : journal) {
       version = std::max(version, CaseReader::version_for(one.standing.changes()));
+    }
     if (version != version_) load();
     version_ = version;
     for (Case& one : journal) {
@@ -109,8 +111,9 @@ class Reprocessor {
     }
     // A good record that waits for another of its journal keeps its approval.
     const bool is_anothers_fault = problems[0].code() == code::kGroupHeld && problems[0].shape().empty();
-    if (one.state() == Rejection::APPROVED ? is_anothers_fault : is_same_trouble(next.problems(), problems))
+    if (one.state() == Rejection::APPROVED ? is_anothers_fault : is_same_trouble(next.problems(), problems)) {
       return;
+    }
     next.set_state(Rejection::OPEN);
     next.mutable_problems()->Assign(problems.begin(), problems.end());
     desk_.reviser().revise(one, std::move(next), "refused_again", "");

@@ -26,20 +26,23 @@ void remember_write_offs(Desk& desk, std::span<const FoundCase> cases) {
   const auto is_repeat = [](const Case& one) {
     return one.has_problem(code::kPossibleRepeat) || one.has_problem(code::kDuplicateKey);
   };
-  if (std::ranges::any_of(cases, is_repeat))
+  if (std::ranges::any_of(cases, is_repeat)) {
     lock(desk.transaction(), store::LockSpace::kRepeats, desk.manifest().target_id);
+  }
   if (!desk.manifest().fingerprinted) return;
   std::deque<imports::Item> items;
   std::vector<const imports::Row*> rows;
   for (const Case& one : cases) {
-    if (one.state() != Rejection::WRITTEN_OFF || is_repeat(one) || one.has_problem(code::kGroupHeld))
+    if (one.state() != Rejection::WRITTEN_OFF || is_repeat(one) || one.has_problem(code::kGroupHeld)) {
       continue;
+    }
     desk.reader().read(one, {}, 0, items.emplace_back());
     rows.push_back(&items.back().value);
   }
-  if (!rows.empty())
+  if (!rows.empty()) {
     imports::RepeatGuard(desk.transaction(), desk.manifest(), *desk.reader().recipe())
         .remember(desk.transaction(), rows);
+  }
 }
 
 }  // namespace

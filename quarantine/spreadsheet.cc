@@ -54,8 +54,9 @@ std::set<std::string> meanings_of(const formats::Cell& cell, const Column& colum
                       ? read_amount(cell.text, mark)
                       : std::nullopt;
     if (!amount || amount->side != formats::Side::kNone || !amount->symbol.empty()) continue;
-    if (cell.native && column.scale)
+    if (cell.native && column.scale) {
       amount->value = amount->value.snapped(*column.scale).value_or(amount->value);
+    }
     meanings.insert(amount->value.text());
   }
   for (const auto order : {formats::DateOrder::kDayFirst, formats::DateOrder::kMonthFirst}) {
@@ -95,8 +96,9 @@ std::optional<std::string> edit_in(formats::Cell cell, bool is_csv, const TableC
   const auto before = exported.kind == TableCell::kValue ? meanings_of({exported.text, true}, column)
                                                          : std::set<std::string>();
   // Only a CSV's values are respelled on saving. In a workbook, other text in a cell was typed by someone.
-  if (!before.empty() && meanings.contains(*before.begin()) && (is_csv || meanings.size() == 1))
+  if (!before.empty() && meanings.contains(*before.begin()) && (is_csv || meanings.size() == 1)) {
     return std::nullopt;
+  }
   if (meanings.size() > 1) {
     throw Refusal(Refusal::kInvalidCorrection,
                   fmt::format(R"({}: "{}" could be {}. Type it as one of those.)", column.name,
@@ -117,8 +119,9 @@ class Submission {
                     fmt::format("This is not a sheet from `export`: it lacks the column {} or {}.",
                                 kLineHeader, kCheckHeader));
     }
-    for (const auto& field : desk.manifest().layout().fields())
+    for (const auto& field : desk.manifest().layout().fields()) {
       columns_.push_back(header.find({{field.name()}}));
+    }
   }
 
   void add(const formats::Record& record) {
@@ -134,12 +137,14 @@ class Submission {
               record.line, desk_.manifest().number(), kLineHeader, kCheckHeader));
     }
     Row row{std::string(check)};
-    for (const int column : columns_)
+    for (const int column : columns_) {
       row.cells.emplace_back(imports::cell_at(record, column).text, imports::cell_at(record, column).native);
+    }
     const auto number = std::atoll(std::string(line).c_str());
-    if (!seen_.insert(number).second)
+    if (!seen_.insert(number).second) {
       throw Refusal(Refusal::kLayoutMismatch,
                     fmt::format("Line {} is in the sheet twice. Delete one of its rows.", number));
+    }
     rows_.emplace(number, std::move(row));
     if (rows_.size() == kRowsAtOnce) flush();
   }
@@ -166,9 +171,10 @@ class Submission {
     submit_corrections(desk_, request_, response_);
     request_.clear_corrections();
     rows_.clear();
-    if (response_.results_size() > kMaxResults)
+    if (response_.results_size() > kMaxResults) {
       throw Refusal(Refusal::kInvalidRequest,
                     fmt::format("A sheet may have at most {} edited rows.", kMaxResults));
+    }
   }
 
   void compare(const Case& one, const Row& row) {
@@ -230,8 +236,9 @@ std::int64_t export_rejections(store::Transaction& transaction, const Manifest& 
     for (const Case& one : cases) {
       if (!reader.matches(one, query.filter.where())) continue;
       std::string problems;
-      for (const auto& problem : one.standing.problems())
+      for (const auto& problem : one.standing.problems()) {
         problems += (problems.empty() ? "" : " ") + problem.message();
+      }
       auto cells = cells_of(reader, one);
       cells.insert(cells.begin(), {std::to_string(one.line()), TableCell::kFigure});
       cells.insert(cells.end(), {{problems}, {check_of(manifest.id, one)}});

@@ -154,8 +154,9 @@ void check_manifest(store::Transaction& snapshot, ManifestId id) {
 void check_definitions(store::Transaction& snapshot) {
   using Fields = std::array<std::string, 5>;
   std::set<Fields> logged;
-  for (const auto& event : audit::entries_of_action(snapshot, "defined"))
+  for (const auto& event : audit::entries_of_action(snapshot, "defined")) {
     logged.insert({event["definition"], event["version"], event["table"], event["sha256"], event.actor});
+  }
   for (const auto row :
        snapshot.exec("select name, version, table_name, toml, created_by from lazaret.definition")) {
     const auto [name, version, table, toml, author] =
@@ -163,9 +164,10 @@ void check_definitions(store::Transaction& snapshot) {
     require(logged.erase({name, version, table, proof::sha256_hex(toml), author}) == 1,
             fmt::format("Version {} of the definition {} is not as it was logged.", version, name));
   }
-  if (!logged.empty())
+  if (!logged.empty()) {
     throw Discrepancy(fmt::format("Version {} of the definition {} is missing.", (*logged.begin())[1],
                                   (*logged.begin())[0]));
+  }
 }
 
 }  // namespace

@@ -31,8 +31,9 @@ th { border-bottom-color: #1a1d21 } td { white-space: pre-wrap; overflow-wrap: a
 
 bool needs_guard(std::string_view text) {
   if (text.empty()) return false;
-  if (std::ranges::all_of(text, formats::is_digit))
+  if (std::ranges::all_of(text, formats::is_digit)) {
     return text.size() > kMaxSafeDigits || (text.size() > 1 && text[0] == '0');
+  }
   if (!formats::is_ascii_letter(text[0])) return true;
   auto rest = text;
   const bool is_like_a_date =
@@ -86,8 +87,9 @@ class CsvWriter final : public TextWriter {
 
 std::string escape(std::string_view text) {
   std::string escaped;
-  for (const char c : text)
+  for (const char c : text) {
     escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
+  }
   return escaped;
 }
 

@@ -58,8 +58,9 @@ class XlsxWriter final : public TableWriter {
     check(worksheet_set_column(sheet_, 0, static_cast<lxw_col_t>(headers.size() - 1), kColumnWidth,
                                format("@", false)));
     lxw_col_t column = 0;
-    for (const auto& header : headers)
+    for (const auto& header : headers) {
       check(worksheet_write_string(sheet_, 0, column++, escape_escapes(header).c_str(), header_));
+    }
   }
 
   void add_row(const std::vector<TableCell>& cells) override {

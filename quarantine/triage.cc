@@ -41,8 +41,9 @@ std::vector<std::string> candidate_formats(const v1::Cause& cause, const v1::Fie
   const auto& shape = cause.shape();
   const auto second = shape.find('9', 1);
   const auto third = second == std::string::npos ? second : shape.find('9', second + 1);
-  if (!shape.starts_with('9') || third == std::string::npos || shape.find_first_of("a%") < third)
+  if (!shape.starts_with('9') || third == std::string::npos || shape.find_first_of("a%") < third) {
     return formats;
+  }
   for (const std::string_view order : {"dmY", "mdY", "Ymd", "dmy", "mdy"}) {
     formats.push_back(fmt::format("%{}{}%{}{}%{}", order[0], shape.substr(1, second - 1), order[1],
                                   shape.substr(second + 1, third - second - 1), order[2]));
@@ -75,8 +76,9 @@ void suggest_fix(store::Transaction& transaction, const Manifest& manifest, Case
   query.filter.add_states(Rejection::OPEN);
   auto cases = next_cases(transaction, query);
   if (!field ||
-      (cause.code() == imports::code::kInvalidAmount && std::ranges::any_of(cases, reads_both_ways)))
+      (cause.code() == imports::code::kInvalidAmount && std::ranges::any_of(cases, reads_both_ways))) {
     return;
+  }
 
   std::multimap<std::int64_t, v1::Change, std::greater<>> by_merit;
   for (const auto& format : candidate_formats(cause, manifest.layout().fields(static_cast<int>(*field)))) {

@@ -37,8 +37,9 @@ void start_logging(const Options& options) {
 }
 
 void check_transport(const Options& options, const std::string& flag, const std::string& address) {
-  if (address.find(':') == std::string::npos)
+  if (address.find(':') == std::string::npos) {
     throw std::runtime_error(fmt::format("{} takes HOST:PORT", flag));
+  }
   if (wire::is_loopback(address) || !options.tls.certificate.empty() || options.behind_tls_proxy) return;
   throw std::runtime_error(
       fmt::format("{} {} would carry tokens and rows in clear beyond this machine: give --tls-cert and "
@@ -116,8 +117,9 @@ int serve(const Options& options) {
   audit::Sealer sealer(sealer_database,
                        options.signing_key.empty() ? options.data / "signing.key" : options.signing_key,
                        options.data / "checkpoint");
-  if (options.single_operator)
+  if (options.single_operator) {
     spdlog::warn("--single-operator: people may approve and sign off their own work");
+  }
 
   Bell import_ended;
   batch::Workers workers(site.url(), {{imports::kImportJob, make_import_job}},
@@ -129,8 +131,9 @@ int serve(const Options& options) {
   store::write_private_file(options.data / wire::kAddressFile, with_port(options.listen, grpc.port()) + '\n');
   spdlog::info("listening on {}", with_port(options.listen, grpc.port()));
 
-  for (int tick = 0; sigtimedwait(&stop_signals, nullptr, &kTick) < 0; ++tick)
+  for (int tick = 0; sigtimedwait(&stop_signals, nullptr, &kTick) < 0; ++tick) {
     keep_house(tick, site, database, sealer, api);
+  }
   spdlog::info("stopping");
   alarm(kSecondsToStop);
   fs::remove(options.data / wire::kAddressFile);
@@ -140,8 +143,9 @@ int serve(const Options& options) {
 }
 
 int run_sql(const Options& options, const std::vector<std::string>& arguments) {
-  if (!options.database.empty())
+  if (!options.database.empty()) {
     throw std::runtime_error("`sql` is for the embedded database: use psql itself for another");
+  }
   start_logging({.log_level = "warning"});
   Site site(options.data, options.database, Site::kTool);
   std::signal(SIGINT, [](int) {});  // Ctrl-C is for psql
@@ -149,8 +153,9 @@ int run_sql(const Options& options, const std::vector<std::string>& arguments) {
 }
 
 int set_up_database(const Options& options, const std::string& service_role) {
-  if (options.database.empty())
+  if (options.database.empty()) {
     throw std::runtime_error("`setup` needs --database, as the role that will own the schema");
+  }
   start_logging(options);
   store::Database as_owner(options.database, 1);
   store::migrate(as_owner);
@@ -164,8 +169,9 @@ int set_up_database(const Options& options, const std::string& service_role) {
 
 int replace_admin_token(const Options& options) {
   start_logging(options);
-  if (options.database.empty() && !fs::exists(options.data / "postgres"))
+  if (options.database.empty() && !fs::exists(options.data / "postgres")) {
     throw std::runtime_error(options.data.string() + " has no database: give --data or --database");
+  }
   const Site site(options.data, options.database, Site::kTool);
   store::Database database(site.url(), 1);
   reset_admin(database, options.data / wire::kAdminTokenFile);

@@ -36,8 +36,9 @@ class GrpcExchange final : public Exchange {
   bool receive(Message& message) override {
     grpc::ByteBuffer bytes;
     if (!stream_.Read(&bytes)) return false;
-    if (!Codec::Deserialize(&bytes, &message).ok())
+    if (!Codec::Deserialize(&bytes, &message).ok()) {
       throw Refusal(Refusal::kInvalidRequest, "The request is not a " + message.GetTypeName() + ".");
+    }
     return true;
   }
 
@@ -127,9 +128,10 @@ GrpcServer::GrpcServer(Api& api, const std::string& address, const TlsFiles& tls
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kUploadWindowBytes);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kUploadWindowBytes);
   parts_->server = builder.BuildAndStart();
-  if (!parts_->server)
+  if (!parts_->server) {
     throw std::runtime_error("cannot listen on " + address +
                              ": is another server there, or is the certificate wrong?");
+  }
   parts_->server->GetHealthCheckService()->SetServingStatus(wire::service().full_name(), true);
 }
 

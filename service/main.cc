@@ -79,8 +79,9 @@ int run_sql(Options& options, std::vector<std::string> arguments) {
 
 int run(std::span<char*> arguments) {
   Options options;
-  if (arguments.size() > 1 && std::string_view(arguments[1]) == "sql")
+  if (arguments.size() > 1 && std::string_view(arguments[1]) == "sql") {
     return run_sql(options, {arguments.begin() + 2, arguments.end()});
+  }
 
   CLI::App app(
       "Lazaret's server. Without --database it runs a PostgreSQL cluster of its own in its data folder.",

@@ -22,8 +22,9 @@ Site::Site(const fs::path& folder, std::string database_url, Role role)
     : url_(std::move(database_url)),
       server_lock_(prepare(folder) / "server.lock", O_RDWR | O_CREAT),
       cluster_lock_(folder / "cluster.lock", O_RDWR | O_CREAT) {
-  if (role == kServer && !server_lock_.try_lock())
+  if (role == kServer && !server_lock_.try_lock()) {
     throw std::runtime_error("another lazaretd is using " + folder.string());
+  }
   if (!url_.empty()) return;
   cluster_.emplace(folder / "postgres");
   url_ = cluster_->url(EmbeddedCluster::kService);

@@ -41,8 +41,9 @@ pid_t spawn(const Launch& launch) {
   const std::array<const char*, 3> bare = {"LC_ALL=C", "TZ=UTC", nullptr};
 
   const pid_t child = fork();
-  if (child < 0)
+  if (child < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start " + launch.arguments[0]);
+  }
   if (child > 0) return child;
   if (prepare_child(launch)) {
     execve(arguments[0], const_cast<char* const*>(arguments.data()),

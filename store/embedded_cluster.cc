@@ -163,8 +163,9 @@ void EmbeddedCluster::start() {
 // Each step is skipped if it was done, as a kill may have come between any two.
 void EmbeddedCluster::create_roles_and_database() const {
   Connection cluster(url(kSuperuser, "postgres"));
-  if (cluster.run("select from pg_database where datname = 'lazaret'").empty())
+  if (cluster.run("select from pg_database where datname = 'lazaret'").empty()) {
     cluster.run("create database lazaret");
+  }
   if (!cluster.run(fmt::format("select from pg_roles where rolname = '{}'", kService)).empty()) return;
   Connection(url(kSuperuser))
       .run(fmt::format(R"(

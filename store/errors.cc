@@ -67,8 +67,9 @@ std::optional<std::size_t> find_copy_line(std::string_view text) {
     if (!before.ends_with('\n') && !before.ends_with("\nCONTEXT:  ")) continue;
     const auto number = text.find(kLine, at);
     std::size_t line = 0;
-    if (number != kAbsent)
+    if (number != kAbsent) {
       std::from_chars(text.data() + number + kLine.size(), text.data() + text.size(), line);
+    }
     if (found || line == 0) return std::nullopt;
     found = line;
   }
@@ -90,7 +91,8 @@ Diagnosis diagnose(const std::string& verbose_message) {
     diagnosis.sqlstate = text.substr(gap + 3, 5);
     text.remove_prefix(gap + 10);
   }
-  diagnosis.message = up_to_next_label(text);
+  // A syntax error or a refused statement goes on to quote the SQL, which is ours and not the user's.
+  diagnosis.message = up_to_next_label(text.substr(0, text.find("\nLINE ")));
   diagnosis.detail = labelled(text, "\nDETAIL:  ");
   diagnosis.constraint = labelled(text, "\nCONSTRAINT NAME:  ");
   diagnosis.column = labelled(text, "\nCOLUMN NAME:  ");

@@ -84,8 +84,9 @@ Hash Frontier::root() const {
 
 std::vector<Hash> prove_inclusion(std::uint64_t leaf, std::uint64_t size, const Subtrees& subtrees) {
   std::vector<Hash> proof;
-  for (const Node sibling : find_path(leaf, size, false).siblings)
+  for (const Node sibling : find_path(leaf, size, false).siblings) {
     proof.push_back(root_of(sibling, subtrees));
+  }
   return proof;
 }
 

@@ -22,8 +22,9 @@ std::string describe(const std::exception& failure) {
 
 std::string to_ascii(std::string_view text) {
   std::string ascii;
-  for (const unsigned char byte : text)
+  for (const unsigned char byte : text) {
     ascii += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:x}", byte);
+  }
   return ascii;
 }
 

@@ -89,8 +89,9 @@ void JobRepository::recover(JobId job, const audit::Actor& actor) {
   const bool lost = lease_has_run_out(job);
   if (lost) evict_open_chunks(transaction_, job);
   const Status status = lock(job);
-  if (status != Status::kStarted && status != Status::kStopping)
+  if (status != Status::kStarted && status != Status::kStopping) {
     refuse(job, status, "it has no worker to fence");
+  }
   if (!lost) refuse(job, status, "its worker's lease is still live. Wait for it to run out, or use `stop`");
   log("job_recovered", job, actor);
   end(job, Status::kFailed,

@@ -64,8 +64,9 @@ void require_workbook(ByteSource& source) {
     if (main_part->starts_with("ppt/")) refuse_kind("a PowerPoint presentation", kExport);
     return;
   }
-  if (archive.has("mimetype") && archive.has("content.xml"))
+  if (archive.has("mimetype") && archive.has("content.xml")) {
     refuse_kind("an OpenDocument file (.ods)", kSaveAgain);
+  }
   if (archive.has("Index/Document.iwa")) refuse_kind("an Apple Numbers file", "Export it as .xlsx or CSV.");
   refuse_kind("a zip archive", kUnpack);
 }

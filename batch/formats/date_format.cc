@@ -77,8 +77,9 @@ std::string_view fault_in(std::string_view pattern) {
 
 // Whether what `pattern` spells first is digits.
 bool spells_digits(std::string_view pattern) {
-  if (take(pattern, '%'))
+  if (take(pattern, '%')) {
     return std::string_view("YymdjHIMSf").find(pattern.front()) != std::string_view::npos;
+  }
   return !pattern.empty() && is_digit(pattern.front());
 }
 

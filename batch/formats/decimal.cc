@@ -60,8 +60,9 @@ using Buffer = std::array<char, 64>;
 
 // Writes at least `min_digits` so that they end at `end`, and returns where they begin.
 char* write_before(char* end, std::uint64_t value, int min_digits) {
-  for (; value != 0 || min_digits > 0; value /= 10, --min_digits)
+  for (; value != 0 || min_digits > 0; value /= 10, --min_digits) {
     *--end = static_cast<char>('0' + value % 10);
+  }
   return end;
 }
 

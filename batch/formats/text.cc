@@ -108,8 +108,9 @@ std::string excerpt(std::string_view bytes, std::size_t max_characters) {
 
 std::string with_thousands(std::string plain) {
   const std::size_t first_digit = plain.starts_with('-') ? 1 : 0;
-  for (auto at = std::min(plain.find('.'), plain.size()); at > first_digit + 3;)
+  for (auto at = std::min(plain.find('.'), plain.size()); at > first_digit + 3;) {
     plain.insert(at -= 3, 1, ',');
+  }
   return plain;
 }
 

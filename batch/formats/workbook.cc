@@ -28,8 +28,9 @@ class ContentsHandler final : public XmlHandler {
       : relationships_(relationships), contents_(contents) {}
 
   void open(std::string_view name, const XmlAttributes& attributes) override {
-    if (name == "workbookPr")
+    if (name == "workbookPr") {
       contents_.days_from_1904 = read_boolean(attributes.get("date1904")).value_or(false);
+    }
     if (name == "sheet") add_sheet(attributes.get("name"), attributes.relationship_id());
   }
 

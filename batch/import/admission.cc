@@ -23,8 +23,9 @@ constexpr int kMaxControls = 1000;
 
 // Plain, or with commas between thousands where that cannot be taken for a decimal comma.
 v1::Control read_control(const v1::Control& given, const v1::Layout& layout) {
-  if (given.kind() < v1::Control::ROWS || given.kind() > v1::Control::CREDITS)
+  if (given.kind() < v1::Control::ROWS || given.kind() > v1::Control::CREDITS) {
     refuse_request("A control is of rows, the total, debits or credits.");
+  }
   const auto text = formats::trim(given.expected());
   auto figure = formats::Decimal::parse(text);
   const auto grouped = formats::read_amount(text, formats::DecimalMark::kPoint);
@@ -37,8 +38,9 @@ v1::Control read_control(const v1::Control& given, const v1::Layout& layout) {
     refuse_request(fmt::format(R"(The control "{}" is not a plain {}.)", formats::excerpt(text),
                                counts_rows ? "count" : "decimal, such as -1234.50"));
   }
-  if (!counts_rows && layout.amount().empty())
+  if (!counts_rows && layout.amount().empty()) {
     refuse_request("This import has no `amount`, so it has no total to check.");
+  }
   if (given.kind() != v1::Control::TOTAL && figure->sign() < 0) figure = -*figure;
   v1::Control control;
   control.set_kind(given.kind());
@@ -58,8 +60,9 @@ bool reads_alike(const v1::Submission& one, const v1::Submission& other) {
 Admission::Admission(store::Database& database, const v1::ImportRequest& request, const Input& upload,
                      audit::Actor actor)
     : actor_(std::move(actor)), upload_(upload) {
-  if (request.again() && formats::trim(request.reason()).empty())
+  if (request.again() && formats::trim(request.reason()).empty()) {
     refuse_request("Importing a file again needs a reason.");
+  }
   choose_recipe(database, request);
   unpacked_.emplace(database, actor_.name, upload, recipe_.definition.file,
                     wanted_headers(recipe_.definition, recipe_.target));
@@ -106,10 +109,12 @@ void Admission::choose_recipe(store::Database& database, const v1::ImportRequest
 
 void Admission::check_controls(store::Database& database, const v1::ImportRequest& request) {
   if (request.controls().empty()) return;
-  if (request.controls_size() > kMaxControls)
+  if (request.controls_size() > kMaxControls) {
     refuse_request(fmt::format("A file may have at most {} controls.", kMaxControls));
-  for (const auto& given : request.controls())
+  }
+  for (const auto& given : request.controls()) {
     *submission_.add_controls() = read_control(given, recipe_.layout);
+  }
 
   // Only what is rejected can be corrected, so only that may excuse a difference.
   ledger::Tally tally;
@@ -154,8 +159,9 @@ std::optional<ManifestId> Admission::find_earlier_import(store::Transaction& tra
     const Manifest earlier = lock_manifest(transaction, row.get<ManifestId>(0));
     const batch::Status status = jobs.instance(earlier.id).status;
     const v1::Counts counts = load_tally(transaction, earlier.id).counts();
-    if (status == batch::Status::kCompleted && counts.records() == 0)
+    if (status == batch::Status::kCompleted && counts.records() == 0) {
       continue;  // two quiet days look the same
+    }
     if (batch::is_running(status) || counts.accepted() > 0 || earlier.standing != Manifest::Standing::kOpen ||
         reads_alike(earlier.submission, submission_)) {
       return earlier.id;

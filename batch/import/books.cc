@@ -40,8 +40,9 @@ void Posting::post(store::Transaction& transaction, audit::Event& event) const {
   add_to_tally(transaction, manifest_, tally_);
 
   store::CopyData totals;
-  for (const auto& total : stated_totals_)
+  for (const auto& total : stated_totals_) {
     totals.add_row({manifest_, total.line, total.currency, total.amount.text()});
+  }
   transaction.copy("lazaret.stated_total", {"manifest_id", "line", "currency", "amount"}, totals);
 }
 

@@ -22,8 +22,9 @@ std::vector<std::string> words_of(std::string_view header) {
   RE2::GlobalReplace(&spaced, R"((\p{Ll})(\p{Lu}))", R"(\1 \2)");
   re2::StringPiece rest(spaced);
   std::vector<std::string> words;
-  for (std::string word; RE2::FindAndConsume(&rest, R"(([\pL\pN\pM]+))", &word);)
+  for (std::string word; RE2::FindAndConsume(&rest, R"(([\pL\pN\pM]+))", &word);) {
     words.push_back(formats::fold_name(word));
+  }
   return words;
 }
 
@@ -56,8 +57,9 @@ void ColumnProfile::observe(const formats::Cell& cell) {
   std::optional<formats::Moment> moment;
   if (!is_digits || is_named_date) {
     for (const auto& format : formats_) moment = moment ? moment : format.read(text);
-    for (const auto order : {formats::DateOrder::kDayFirst, formats::DateOrder::kMonthFirst})
+    for (const auto order : {formats::DateOrder::kDayFirst, formats::DateOrder::kMonthFirst}) {
       moment = moment ? moment : read_moment(text, order);
+    }
     day_numbers_ += !moment && is_digits && formats::DateFormat("excel").read(text);
   }
   if (moment) {

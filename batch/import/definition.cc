@@ -25,6 +25,8 @@ constexpr std::ptrdiff_t kMaxDotsInLine = 1000;  // toml++ follows a dotted key 
 
 using Texts = std::vector<std::string>;
 
+const Texts kSpellings = {"date_formats", "decimal_mark", "debit_sign", "negative_mark", "time_zone"};
+
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -41,8 +43,9 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 std::optional<Source> read_source(TomlSection& section, const std::string& key) {
   const auto* node = section.find(key);
   if (node == nullptr) return std::nullopt;
-  if (node->is_integer())
+  if (node->is_integer()) {
     return Source{.number = static_cast<int>(*section.number(key, 1, formats::kMaxColumns))};
+  }
   Source source{.headers = *section.texts(key)};
   if (source.headers.empty() || std::ranges::any_of(source.headers, &std::string::empty)) {
     section.refuse(key, "must be a header, a list of headers, or a column's number");
@@ -90,12 +93,14 @@ FileRules read_file_rules(TomlSection section) {
   file.header = section.flag("header");
   file.header_line = section.number("header_line", 1, INT32_MAX).value_or(0);
   if (const auto* widths = section.find("widths")) {
-    if (!widths->is_homogeneous(toml::node_type::integer) || !widths->is_array())
+    if (!widths->is_homogeneous(toml::node_type::integer) || !widths->is_array()) {
       section.refuse("widths", "must be a list of numbers");
+    }
     for (const auto& width : *widths->as_array()) {
       file.widths.push_back(width.value_or<std::size_t>(0));
-      if (file.widths.back() - 1 >= formats::kMaxRecordBytes)
+      if (file.widths.back() - 1 >= formats::kMaxRecordBytes) {
         section.refuse("widths", "must each be from 1 to a million");
+      }
     }
   }
   file.record_length = section.number("record_length", 1, formats::kMaxRecordBytes / 4).value_or(0);
@@ -110,8 +115,9 @@ FileRules read_file_rules(TomlSection section) {
   section.finish();
   if (file.record_length > 0 && file.widths.empty()) section.refuse("record_length", "needs `widths`");
   if (file.delimiter && !file.widths.empty()) section.refuse("delimiter", "does not go with `widths`");
-  if (file.header_line > 0 && file.header == false)
+  if (file.header_line > 0 && file.header == false) {
     section.refuse("header_line", "does not go with `header = false`");
+  }
   return file;
 }
 
@@ -120,10 +126,12 @@ SignRule read_sign(TomlSection section) {
   SignRule sign{from.value_or(Source()), section.texts("negative").value_or(Texts()),
                 section.texts("positive").value_or(Texts())};
   section.finish();
-  if (!from)
+  if (!from) {
     section.refuse("from", "is missing. For a CR or DR in the amount's own column, set `negative_mark`");
-  if (sign.negative.empty() || sign.positive.empty())
+  }
+  if (sign.negative.empty() || sign.positive.empty()) {
     section.refuse("negative", "and `positive` must each list their marks");
+  }
   return sign;
 }
 
@@ -146,19 +154,22 @@ FieldRules read_field(const std::string& name, const toml::node& node, const Spe
   field.pattern = read_pattern(section, "pattern");
   field.one_of = section.texts("one_of").value_or(Texts());
   section.finish();
-  if (field.credit.has_value() != field.debit.has_value())
+  if (field.credit.has_value() != field.debit.has_value()) {
     section.refuse("credit", "and `debit` go together");
-  if (field.credit && (field.from || field.sign))
+  }
+  if (field.credit && (field.from || field.sign)) {
     section.refuse("credit", "and `debit` take the place of `from` and `sign`");
+  }
   return field;
 }
 
 std::vector<FieldRules> read_fields(const toml::node& node, const Spelling& of_file) {
-  if (!node.is_table())
+  if (!node.is_table()) {
     refuse_definition("`fields` must hold a table for each field, such as [fields.amount].");
+  }
   std::vector<std::pair<std::string, const toml::node*>> written;
   for (const auto& [name, rules] : *node.as_table()) written.emplace_back(name.str(), &rules);
-  std::ranges::stable_sort(written, [](const auto& a, const auto& b) {
+  std::ranges::sort(written, [](const auto& a, const auto& b) {
     return a.second->source().begin < b.second->source().begin;
   });
   std::vector<FieldRules> fields;
@@ -180,20 +191,35 @@ Filter read_filter(TomlSection section) {
   return filter;
 }
 
+// What is set for one file is about that file, so it beats what the definition says of each field too.
+void overrule_fields(toml::table& root, const std::string& setting) {
+  toml::table alone;
+  apply_setting(alone, setting);
+  auto* fields = root["fields"].as_table();
+  for (const auto& spelling : kSpellings) {
+    if (fields == nullptr || !alone["file"][spelling]) continue;
+    for (auto&& [name, rules] : *fields) {
+      if (rules.is_table()) rules.as_table()->erase(spelling);
+    }
+  }
+}
+
 toml::table parse_toml(std::string_view text, std::span<const std::string> settings) {
   if (text.size() > kMaxDefinitionBytes) refuse_definition("A definition may be at most 256 KiB.");
   std::ptrdiff_t dots = 0;
   for (const char c : text) {
     dots = c == '\n' ? 0 : dots + (c == '.');
-    if (dots > kMaxDotsInLine)
+    if (dots > kMaxDotsInLine) {
       refuse_definition("A line of a definition may have at most 1,000 points in it.");
+    }
   }
   try {
     toml::table root = toml::parse(text);
     for (const auto& setting : settings) {
       if (setting.size() > kMaxSettingBytes) refuse_definition("A setting may be at most 4 KiB.");
-      apply_setting(root, setting);
+      overrule_fields(root, setting);
     }
+    for (const auto& setting : settings) apply_setting(root, setting);
     return root;
   } catch (const toml::parse_error& error) {
     refuse_definition(fmt::format("Line {} of the definition is not TOML: {}.", error.source().begin.line,
@@ -242,12 +268,14 @@ Definition parse_definition(std::string_view toml, std::span<const std::string> 
   definition.group_by = section.text("group_by").value_or("");
   definition.balanced = section.flag("balanced").value_or(false);
   if (const auto* file = section.find("file")) definition.file = read_file_rules({*file, "file"});
-  if (const auto* fields = section.find("fields"))
+  if (const auto* fields = section.find("fields")) {
     definition.fields = read_fields(*fields, definition.file.spelling);
+  }
   if (const auto* filters = section.find("filters")) {
     if (!filters->is_array()) section.refuse("filters", "must be written as [[filters]]");
-    for (const auto& filter : *filters->as_array())
+    for (const auto& filter : *filters->as_array()) {
       definition.filters.push_back(read_filter({filter, "filters"}));
+    }
   }
   section.finish();
   if (definition.name.empty()) section.refuse("name", "is missing");
@@ -259,13 +287,13 @@ Definition parse_definition(std::string_view toml, std::span<const std::string> 
 void check_overridable(const std::string& setting) {
   static_cast<void>(parse_definition(bare_definition("any"), {&setting, 1}));  // a typo is the likelier fault
   const auto path = setting_path(setting);
-  const Texts spellings = {"date_formats", "decimal_mark", "debit_sign", "negative_mark", "time_zone"};
+
   if (path[0] == "file" || path[0] == "chunk_size" || path[0] == "skip_limit") return;
-  if (path[0] == "fields" && path.size() == 3 && std::ranges::count(spellings, path[2]) > 0) return;
+  if (path[0] == "fields" && path.size() == 3 && std::ranges::count(kSpellings, path[2]) > 0) return;
   refuse_definition(fmt::format(
       "`{}` cannot be changed for one file: that takes a new version of the definition. What can is file.*, "
       "chunk_size, skip_limit and a field's {}.",
-      formats::excerpt(setting.substr(0, setting.find('='))), fmt::join(spellings, ", ")));
+      formats::excerpt(setting.substr(0, setting.find('='))), fmt::join(kSpellings, ", ")));
 }
 
 bool states_setting(std::string_view toml, const std::string& setting) {

@@ -17,8 +17,9 @@ using store::quote_name;
 void create_table(store::Transaction& transaction, const Definition& definition, const audit::Actor& actor) {
   const auto table = qualify(transaction, definition.table);
   if (transaction.exec("select to_regclass($1) is not null", table).value<bool>()) return;
-  if (definition.fields.empty())
+  if (definition.fields.empty()) {
     refuse_definition("To create the table, each of its columns needs a [fields.NAME] with a `type`.");
+  }
 
   std::vector<std::string> parts;
   for (const auto& field : definition.fields) {
@@ -45,7 +46,11 @@ void create_table(store::Transaction& transaction, const Definition& definition,
   } catch (const store::TemporaryError&) {
     throw;
   } catch (const store::DatabaseError& error) {
-    throw Refusal(Refusal::kInvalidTarget, fmt::format("The table could not be created: {}.", error.what()));
+    throw Refusal(Refusal::kInvalidTarget,
+                  fmt::format("The table could not be created: {}.{}", error.what(),
+                              error.diagnosis().sqlstate == "42501"
+                                  ? " Create it yourself, or grant the service's role CREATE on its schema."
+                                  : ""));
   }
   audit::append(transaction, actor, {"table_created", std::nullopt, {{"statement", statement}}});
 }

@@ -71,10 +71,12 @@ class Drafter {
           record.cells, [](const auto& cell) { return !formats::trim(cell.text).empty(); });
       if (filled * 2 <=
               std::ranges::count_if(header_.names, [](const auto& name) { return !name.empty(); }) &&
-          filled <= 2)
+          filled <= 2) {
         continue;
-      for (std::size_t index = 0; index < profiles_.size(); ++index)
+      }
+      for (std::size_t index = 0; index < profiles_.size(); ++index) {
         profiles_[index].observe(cell_at(record, static_cast<int>(index) + 1));
+      }
     }
   }
 
@@ -99,8 +101,9 @@ class Drafter {
       field.column.name =
           unique_name(name.empty() ? fmt::format("column_{}", &profile - profiles_.data() + 1) : name);
       if (key_.empty() && profile.could_be_key()) key_ = field.column.name;
-      if (currency_.empty() && profile.holds_currencies() && !profile.is_called({"original"}))
+      if (currency_.empty() && profile.holds_currencies() && !profile.is_called({"original"})) {
         currency_ = field.column.name;
+      }
     }
   }
 
@@ -182,7 +185,7 @@ std::string Drafter::render_spelling(const Drafted& field, const Recipe& recipe)
   state("time_zone", stated.time_zone);
   auto formats = stated.date_formats;
   if (formats.empty() && placed.date_order() != v1::FieldLayout::DATE_ORDER_UNSPECIFIED) {
-    formats = {date_pattern_for(placed.example(), placed.date_order())};
+    formats = {date_pattern_for(placed.example(), placed.date_order()), "%Y-%m-%d"};
     if (field.profile->has_day_numbers()) formats.emplace_back("excel");
   }
   return formats.empty() ? text : text + fmt::format("date_formats = {}\n", toml_list(formats));
@@ -197,8 +200,9 @@ std::string Drafter::render_file(const Recipe* recipe) const {
   if (rules.header_line > 0) text += fmt::format("header_line = {}\n", rules.header_line);
   if (rules.header == true) text += "header = true\n";
   if (!rules.totals_row_is_control) text += "totals_row = \"ignore\"\n";
-  if (!layout.sheet().empty())
+  if (!layout.sheet().empty()) {
     return text + fmt::format("{}sheet = {}\n", rules.sheet ? "" : "# ", toml_string(layout.sheet()));
+  }
   text += fmt::format("encoding = {}\n", toml_string(rules.encoding));
   if (rules.widths.empty()) return text + fmt::format("delimiter = {}\n", toml_string(layout.delimiter()));
   text += fmt::format("widths = [{}]\n", fmt::join(rules.widths, ", "));
@@ -226,8 +230,9 @@ std::string Drafter::render(const Recipe* recipe) const {
                         example.empty() ? "" : "  # such as " + one_line(example), field.sources,
                         field.column.type);
     if (field.column.name == amount_ ||
-        (field.column.is_time() && field.profile->is_full() && !field.profile->is_empty()))
+        (field.column.is_time() && field.profile->is_full() && !field.profile->is_empty())) {
       text += "required = true\n";
+    }
     if (recipe != nullptr) text += render_spelling(field, *recipe);
   }
   return text;
@@ -237,8 +242,9 @@ std::string Drafter::render(const Recipe* recipe) const {
 
 std::string draft(store::Database& database, const v1::DraftRequest& request, const Input& upload,
                   const std::string& owner) {
-  if (to_identifier(request.name()).empty())
+  if (to_identifier(request.name()).empty()) {
     throw Refusal(Refusal::kInvalidRequest, "A draft needs a name with a letter or a digit in it.");
+  }
   const std::vector<std::string> settings(request.settings().begin(), request.settings().end());
   for (const auto& setting : settings) {
     if (!setting.starts_with("table=")) check_overridable(setting);

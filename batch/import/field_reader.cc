@@ -43,8 +43,9 @@ FieldReader::FieldReader(const Column& column, FieldRules rules, v1::FieldLayout
       in_file_(column, rules_, layout_, days_from_1904),
       typed_(ValueReader::for_typing(column, rules_)) {
   const auto refuse_unless = [&](bool holds, std::string_view what) {
-    if (!holds)
+    if (!holds) {
       refuse_definition(fmt::format("fields.{}: {}, and this column is {}.", column.name, what, column.type));
+    }
   };
   refuse_unless(column.is_number() || !(rules_.credit || rules_.sign || rules_.implied_decimals > 0),
                 "`credit`, `debit`, `sign` and `implied_decimals` are for numbers");
@@ -168,8 +169,9 @@ void FieldReader::check_rules() {
   std::string why;
   if (rules_.min && compare(*rules_.min) < 0) why = fmt::format("is below the minimum of {}.", *rules_.min);
   if (rules_.max && compare(*rules_.max) > 0) why = fmt::format("is above the maximum of {}.", *rules_.max);
-  if (pattern_ && !pattern_->matches(reading_.text))
+  if (pattern_ && !pattern_->matches(reading_.text)) {
     why = fmt::format("does not fit the pattern {}.", formats::excerpt(*rules_.pattern));
+  }
   if (!rules_.one_of.empty() &&
       std::ranges::none_of(rules_.one_of, [&](const auto& option) { return compare(option) == 0; })) {
     why = formats::excerpt(fmt::format("is not one of {}.", fmt::join(rules_.one_of, ", ")));
@@ -204,8 +206,9 @@ std::string FieldReader::text_in(const formats::Record& record) const {
   if (const auto debit = cell_at(record, layout_.debit_column()).text; !debit.empty()) {
     text += fmt::format("{}debit {}", text.empty() ? "" : ", ", debit);
   }
-  if (const auto sign = cell_at(record, layout_.sign_column()).text; !sign.empty())
+  if (const auto sign = cell_at(record, layout_.sign_column()).text; !sign.empty()) {
     text += fmt::format(" {}", sign);
+  }
   return text;
 }
 

@@ -47,8 +47,9 @@ std::vector<Line> read_top(formats::ByteSource& text, const formats::Dialect& di
       for (const auto& cell : record.cells) line.cells.emplace_back(formats::trim(cell.text));
     }
     if (lines.size() > kMaxLinesAboveHeader ||
-        (!lines.empty() && reader->position().offset > lines[0].next.offset + kMaxBytesAboveHeader))
+        (!lines.empty() && reader->position().offset > lines[0].next.offset + kMaxBytesAboveHeader)) {
       break;
+    }
   }
   return lines;
 }
@@ -86,12 +87,14 @@ void choose_by_names(Candidate& candidate, const std::vector<Source>& wanted) {
     for (const auto& cell : line.cells) {
       const auto [begin, end] = sources.equal_range(formats::fold_name(cell));
       for (auto match = begin; match != end; ++match) {
-        if (!match->first.empty() || std::ranges::count(match->second->headers, cell) > 0)
+        if (!match->first.empty() || std::ranges::count(match->second->headers, cell) > 0) {
           named.insert(match->second);
+        }
       }
     }
-    if (named.size() > candidate.matches)
+    if (named.size() > candidate.matches) {
       std::tie(candidate.header, candidate.matches) = std::pair(&line, named.size());
+    }
     if (candidate.matches == wanted.size()) return;
   }
 }
@@ -117,8 +120,9 @@ std::size_t measure_regularity(const std::vector<Line>& lines) {
   std::map<std::size_t, std::size_t> lines_by_width;
   std::size_t best = 0;
   for (const Line& line : lines) {
-    if (line.cells.size() > 1 && line.flaw != Flaw::kBrokenQuote)
+    if (line.cells.size() > 1 && line.flaw != Flaw::kBrokenQuote) {
       best = std::max(best, ++lines_by_width[line.cells.size()]);
+    }
   }
   return best;
 }
@@ -194,10 +198,12 @@ Header find_header(formats::ByteSource& text, const formats::Dialect& dialect, c
     candidate.dialect.delimiter = delimiter;
     candidate.lines = read_top(text, candidate.dialect, from, rules.header_line);
     candidate.regularity = measure_regularity(candidate.lines);
-    if (rules.header_line > 0 && !candidate.lines.empty())
+    if (rules.header_line > 0 && !candidate.lines.empty()) {
       candidate.lines.resize(candidate.lines[0].number == rules.header_line ? 1 : 0);
-    if (rules.header != false)
+    }
+    if (rules.header != false) {
       wanted.empty() ? choose_by_looks(candidate) : choose_by_names(candidate, wanted);
+    }
     if (candidate.header == nullptr && !candidate.lines.empty() &&
         (rules.header_line > 0 || rules.header == true)) {
       candidate.header = candidate.lines.data();
@@ -215,8 +221,9 @@ Header find_header(formats::ByteSource& text, const formats::Dialect& dialect, c
               : "The file is empty: it has no header and no records.");
     }
     // In a file with no header, one record that does not decode is only a rejection.
-    if (best->lines[0].flaw == Flaw::kNul || rules.header != false)
+    if (best->lines[0].flaw == Flaw::kNul || rules.header != false) {
       refuse_if_not_text(best->lines[0], dialect.encoding);
+    }
     return {.dialect = best->dialect, .data = from};
   }
   refuse_if_not_text(*best->header, dialect.encoding);

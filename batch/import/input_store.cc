@@ -27,8 +27,9 @@ void store_block(store::Database& database, InputId id, int number, const std::s
       "set local synchronous_commit = off");  // finish() waits for the disk once, and counts the blocks
   transaction.exec("insert into lazaret.input_block values ($1, $2, $3, $4)", id, number, digest,
                    std::move(data));
-  if (number % 64 == 63)
+  if (number % 64 == 63) {
     transaction.exec("update lazaret.input set touched_at = clock_timestamp() where id = $1", id);
+  }
   transaction.commit();
 }
 
@@ -130,8 +131,9 @@ void use_upload(store::Database& database, const std::string& upload_id, const s
       update lazaret.input set touched_at = clock_timestamp()
       where id::text = $1 and owner = $2 and sha256 is not null and not kept returning id, file_name, bytes, sha256)",
                                   upload_id, owner);
-  if (rows.empty())
+  if (rows.empty()) {
     throw Refusal(Refusal::kNotFound, "You have no such upload: it was used, or swept. Send the file again.");
+  }
   const auto upload =
       std::make_from_tuple<Input>(rows[0].as<InputId, std::string, std::uint64_t, std::string>());
   InputDisposal disposal(database, upload.id);

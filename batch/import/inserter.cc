@@ -111,8 +111,9 @@ class Inserter::Search {
     if (journal.size() > 1) {
       Transaction discarded = written.begin();
       Search(inserter_, journal, false).run(discarded);
-      if (std::ranges::any_of(journal, [](const Item* item) { return item->fate == batch::Fate::kSkip; }))
+      if (std::ranges::any_of(journal, [](const Item* item) { return item->fate == batch::Fate::kSkip; })) {
         return;
+      }
     }
     for (Item* item : journal) inserter_.reject_as_database_says(*item, refusal);
   }
@@ -193,8 +194,9 @@ void Inserter::reject_as_database_says(Item& item, const Diagnosis& diagnosis) c
                     : state == "23503" ? Constraint::kForeignKey
                                        : Constraint::kCheck;
   for (const Constraint& constraint : recipe_.target.constraints) {
-    if (constraint.name == diagnosis.constraint && constraint.kind == kind && !constraint.columns.empty())
+    if (constraint.name == diagnosis.constraint && constraint.kind == kind && !constraint.columns.empty()) {
       return probes_.reject_for(item, constraint);
+    }
   }
   const char* problem = state == "P0001"          ? code::kTriggerRefused
                         : state == "23505"        ? code::kDuplicateKey

@@ -67,8 +67,9 @@ void number_journals(Items records) {
 void hold_broken_journals(Items records, const Recipe& recipe) {
   for_each_journal(records, [&](Items journal) {
     const auto bad = std::ranges::find_if(journal, is_skipped);
-    if (bad != journal.end())
+    if (bad != journal.end()) {
       hold(journal, recipe, fmt::format("because of line {}.", (*bad)->value.line), "");
+    }
   });
 }
 
@@ -76,8 +77,9 @@ void hold_unbalanced_journals(Items records, const Recipe& recipe) {
   for_each_journal(records, [&](Items journal) {
     if (std::ranges::any_of(journal, is_skipped)) return;
     std::map<std::string_view, formats::Decimal> nets;
-    for (const Item* item : journal)
+    for (const Item* item : journal) {
       nets[item->value.currency] += item->value.amount.value_or(formats::Decimal());
+    }
     for (const auto& [currency, net] : nets) {
       if (net.sign() == 0) continue;
       const auto amount = fmt::format("{}{}{}", net.text(recipe.layout.amount_scale()),

@@ -63,8 +63,9 @@ class Mapping {
       const bool is_field =
           names_a_field(filter, recipe_.target) && recipe_.find_field(filter.field.headers[0]);
       recipe_.layout.add_filter_columns(is_field ? 0 : locate(filter.field));
-      if (!is_field && locate(filter.field) == 0)
+      if (!is_field && locate(filter.field) == 0) {
         missing_.push_back(filter.field.describe() + " (for a filter)");
+      }
     }
     const auto is_in_file = [](const v1::FieldLayout& field) { return field.column() > 0; };
     if (!missing_.empty() || std::ranges::none_of(recipe_.layout.fields(), is_in_file)) refuse_missing();
@@ -88,9 +89,10 @@ class Mapping {
     if (lacking > 0 &&
         (is_essential(column, rules, recipe_.definition) || std::cmp_less(lacking, found.size()))) {
       for (std::size_t index = 0; index < found.size(); ++index) {
-        if (found[index] == 0)
+        if (found[index] == 0) {
           missing_.push_back(sources[index].describe() +
                              (rules.from || rules.credit ? fmt::format(" (for {})", column.name) : ""));
+        }
       }
     }
     if (lacking > 0 && !rules.fallback) return false;
@@ -110,8 +112,9 @@ class Mapping {
                          formats::excerpt(fmt::to_string(fmt::join(header_.names, ", ")), 600)));
     }
     Names sought;
-    for (const auto& source : wanted_headers(recipe_.definition, recipe_.target))
+    for (const auto& source : wanted_headers(recipe_.definition, recipe_.target)) {
       sought.push_back(source.describe());
+    }
     refuse(fmt::format("No header was found: no line near the top has a column {}. {}",
                        formats::excerpt(fmt::to_string(fmt::join(sought, ", ")), 600),
                        describe_first_line(text_, header_.dialect)));
@@ -130,10 +133,12 @@ void choose_roles(Recipe& recipe) {
   for (const auto& field : layout.fields()) supplied.push_back(field.name());
   for (auto& name : choose_key(definition, recipe.target, supplied)) layout.add_key(std::move(name));
   layout.set_amount(choose_amount(definition, recipe.target, supplied));
-  if (const auto currency = definition.currency.value_or("currency"); recipe.find_field(currency))
+  if (const auto currency = definition.currency.value_or("currency"); recipe.find_field(currency)) {
     layout.set_currency(currency);
-  if (const auto amount = recipe.find_field(layout.amount()))
+  }
+  if (const auto amount = recipe.find_field(layout.amount())) {
     layout.set_amount_scale(recipe.column_of(*amount).scale.value_or(2));
+  }
 }
 
 bool are_credits_negative(const Recipe& recipe) {
@@ -149,8 +154,9 @@ bool are_credits_negative(const Recipe& recipe) {
 
 int last_column_used(const v1::Layout& layout) {
   int last = 0;
-  for (const auto& field : layout.fields())
+  for (const auto& field : layout.fields()) {
     last = std::max({last, field.column(), field.debit_column(), field.sign_column()});
+  }
   return last;
 }
 
@@ -165,8 +171,9 @@ void settle_width(formats::ByteSource& text, Recipe& recipe, const Header& heade
     const auto width = static_cast<int>(record.cells.size());
     const auto extras = std::span(record.cells).subspan(std::min(record.cells.size(), header.names.size()));
     const auto is_empty = [](const formats::Cell& cell) { return formats::trim(cell.text).empty(); };
-    if (!is_blank(record) && (header.line == 0 || std::ranges::all_of(extras, is_empty)))
+    if (!is_blank(record) && (header.line == 0 || std::ranges::all_of(extras, is_empty))) {
       ++records_by_width[width];
+    }
   }
   const auto commonest =
       std::ranges::max_element(records_by_width, {}, [](const auto& entry) { return entry.second; });
@@ -220,8 +227,9 @@ void survey(formats::ByteSource& text, Recipe& recipe, UnusedColumns unused) {
     if (count++ < kSampleRecords) unused.observe(record);
   }
   unused.conclude();
-  for (int field = 0; field < recipe.layout.fields_size(); ++field)
+  for (int field = 0; field < recipe.layout.fields_size(); ++field) {
     spellings[field].conclude(*recipe.layout.mutable_fields(field));
+  }
 }
 
 template <class Visit>
@@ -260,8 +268,9 @@ void refuse_records_above_header(formats::ByteSource& text, const Recipe& recipe
 std::vector<Source> wanted_headers(const Definition& definition, const Target& target) {
   std::vector<Source> wanted;
   for (const Column& column : target.columns) {
-    if (is_fillable(column))
+    if (is_fillable(column)) {
       std::ranges::move(sources_of(definition.rules_for(column.name)), std::back_inserter(wanted));
+    }
   }
   for (const Filter& filter : definition.filters) {
     if (!names_a_field(filter, target)) wanted.push_back(filter.field);
@@ -280,15 +289,17 @@ formats::Dialect opening_dialect(formats::ByteSource& text, const FileRules& rul
 
 void settle_layout(formats::ByteSource& text, Recipe& recipe) {
   v1::Layout& layout = recipe.layout;
-  if (!layout.sheet().empty() && !recipe.definition.file.widths.empty())
+  if (!layout.sheet().empty() && !recipe.definition.file.widths.empty()) {
     refuse("This is a workbook, but the definition is for fixed-width text.");
+  }
   FileRules rules = recipe.definition.file;
   const auto wanted = wanted_headers(recipe.definition, recipe.target);
   // With every column given by number, nothing says what a header would look like.
   const auto by_number = [](const FieldRules& field) { return sources_of(field)[0].number > 0; };
   if (!rules.header && rules.header_line == 0 && wanted.empty() &&
-      std::ranges::any_of(recipe.definition.fields, by_number))
+      std::ranges::any_of(recipe.definition.fields, by_number)) {
     rules.header = false;
+  }
   const Header header = find_header(text, opening_dialect(text, rules, layout), rules, wanted);
 
   layout.set_encoding(header.dialect.encoding);

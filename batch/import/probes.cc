@@ -66,8 +66,9 @@ Probes::Probes(const Recipe& recipe) : recipe_(recipe) {
   if (recipe.target.has_before_triggers) return;  // one may mend a row that a probe would refuse
   for (const Constraint& constraint : recipe.target.constraints) {
     auto fields = fields_of(constraint, recipe);
-    if (constraint.is_plain && !fields.empty())
+    if (constraint.is_plain && !fields.empty()) {
       probes_.push_back({&constraint, fields, query_for(constraint, fields)});
+    }
   }
 }
 
@@ -171,13 +172,15 @@ std::vector<Objection> Probes::run(store::Transaction& transaction, Items rows, 
       for (std::size_t probe = 0; probe < depth && objections[row].constraint == nullptr; ++probe) {
         const auto twin = answers[probe].twin[row];
         const bool is_refused = answers[probe].refused[row];
-        if (is_refused || (twin && taken[probe][*twin]))
+        if (is_refused || (twin && taken[probe][*twin])) {
           objections[row] = {probes_[probe].constraint, !is_refused};
+        }
       }
       lands &= objections[row].constraint == nullptr;
       for (std::size_t probe = 0; probe < depth && objections[row].constraint == nullptr; ++probe) {
-        if (const auto twin = answers[probe].twin[row])
+        if (const auto twin = answers[probe].twin[row]) {
           taken[probe][taken_by_journal.emplace_back(probe, *twin).second] = true;
+        }
       }
     }
     for (const auto& [probe, twin] : taken_by_journal) taken[probe][twin] = lands;
@@ -220,8 +223,9 @@ std::string Probes::comparison_query(const Constraint& index, const std::vector<
     // Not every type has an equality, but all have a text.
     same.push_back(fmt::format("t.{0}{1} is not distinct from r.{0}{1}", quote_name(column.name),
                                column.kind == Column::kOther ? "::text" : ""));
-    if (with_values)
+    if (with_values) {
       shown.push_back(fmt::format("coalesce(to_jsonb(t.{}) #>> '{{}}', '')", quote_name(column.name)));
+    }
   }
   return fmt::format("select lazaret_row, {}, array[{}]::text[] from {}, lateral (select * {} limit 1) t",
                      fmt::join(same, " and "), fmt::join(shown, ", "), typed_rows(fields), lookup(index));

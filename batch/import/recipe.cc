@@ -130,9 +130,10 @@ Names check_fit(const Definition& definition, const Target& target) {
                     fmt::format("The column {} of {} must be a bigint.", column.name, target.name));
     }
   }
-  if (fillables.empty())
+  if (fillables.empty()) {
     throw Refusal(Refusal::kInvalidTarget,
                   fmt::format("{} has no column that a file could fill.", target.name));
+  }
 
   Names notes;
   if (choose_amount(definition, target, fillables).empty()) {

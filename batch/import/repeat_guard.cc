@@ -105,8 +105,9 @@ void RepeatGuard::check(store::Transaction& transaction, Items records) const {
     if (row.as_it_came != nullptr) rechecked.add(row.line);
     if (row.vouched_for) continue;
     forms.push_back({record, &row});
-    if (row.as_it_came != nullptr && row.as_it_came->copy != row.copy)
+    if (row.as_it_came != nullptr && row.as_it_came->copy != row.copy) {
       forms.push_back({record, row.as_it_came});
+    }
   }
   transaction.exec("delete from lazaret.repeat where manifest_id = $1 and line = any ($2)", manifest_.id,
                    rechecked);
@@ -204,9 +205,10 @@ void RepeatGuard::remember(store::Transaction& transaction, std::span<const Row*
            "select fields from lazaret.fingerprint_basis where manifest_id = $1", manifest_.id)) {
     bases.push_back(row.get<Names>(0));
   }
-  for (const auto& basis : bases)
+  for (const auto& basis : bases) {
     store_fingerprints(transaction, manifest_.number(), fields.size(), {manifest_.target_id, fields, basis},
                        records);
+  }
 }
 
 std::optional<Names> plan_fingerprints(store::Transaction& transaction, std::int64_t target_id,

@@ -22,8 +22,9 @@ constexpr std::string_view kByteOrderMark = "\uFEFF";
 constexpr std::size_t kMaxKeptCapacity = 4096;
 
 void start(const Record& record, Item& item) {
-  if (item.value.copy.capacity() + item.value.raw.capacity() > kMaxKeptCapacity)
+  if (item.value.copy.capacity() + item.value.raw.capacity() > kMaxKeptCapacity) {
     std::exchange(item.value, {});
+  }
   Row& row = item.value;
   clear_problems(item);
   row.line = record.line;
@@ -43,8 +44,9 @@ bool is_undecoded(const Record& record) {
 }
 
 std::string encoding_advice(const Record& record, const v1::Layout& layout) {
-  if (record.flaw == Flaw::kNul)
+  if (record.flaw == Flaw::kNul) {
     return "holds a NUL byte, which is not text. If the whole file does, set `encoding`.";
+  }
   return fmt::format(
       "holds bytes that are not {} text. If the file is in another encoding, such as windows-1252, set "
       "`encoding`.",
@@ -103,8 +105,9 @@ void RowProcessor::process(const Record& record, Item& item) {
     using Verdict = TotalsRowDetector::Verdict;
     const Verdict verdict = totals_.judge(record, row, records_so_far_ > 0 && row.amount == sum_so_far_);
     if (verdict == Verdict::kTotals || verdict == Verdict::kSubtotal) {
-      if (currency_ && (row.currency.empty() || !formats::is_currency(row.currency)))
+      if (currency_ && (row.currency.empty() || !formats::is_currency(row.currency))) {
         row.currency = TotalsRowDetector::currency_in_label(record);
+      }
       if (is_misaligned(record)) row.amount.reset();
       return set_aside(item, verdict == Verdict::kTotals ? Mark::kTotals : Mark::kSubtotal);
     }
@@ -159,8 +162,9 @@ const Reading& RowProcessor::read_field(const Record& record, const Amendment* a
   }
   const auto format = amendment->formats.find(field);
   if (format == amendment->formats.end()) return fields_[field].read(record);
-  if (!reformatted_.contains(*format))
+  if (!reformatted_.contains(*format)) {
     reformatted_.emplace(*format, fields_[field].with_format(format->second));
+  }
   return reformatted_.at(*format).read(record);
 }
 
@@ -183,8 +187,9 @@ void RowProcessor::read_fields(const Record& record, const Amendment* amendment,
     row.copy += '\t';
 
     if (reading.number && field == amount_) row.amount = reading.number->value;
-    if (reading.number && !reading.number->symbol.empty())
+    if (reading.number && !reading.number->symbol.empty()) {
       symbols_.push_back({field, reading.number->symbol, reading.source});
+    }
     if (field == currency_) {
       row.currency_is_readable = !reading.fault && !is_garbled;
       if (row.currency_is_readable && !reading.is_null) row.currency = reading.text;
@@ -207,8 +212,9 @@ void RowProcessor::read_fields(const Record& record, const Amendment* amendment,
   row.copy.back() = '\n';
 
   if (std::ranges::all_of(key_, [&](auto field) { return row.is_readable(field) && !row.is_null(field); })) {
-    for (const auto field : key_)
+    for (const auto field : key_) {
       key_.size() == 1 ? void(row.key = row.value(field)) : append_key_part(row.key, row.value(field));
+    }
   }
   if (group_) {
     row.group = row.value(*group_);
@@ -290,8 +296,9 @@ void RowProcessor::check_form(const Record& record, const Amendment* amendment, 
 const Filter* RowProcessor::matching_filter(const Record& record, const Amendment* amendment) const {
   // With cells out of place, a filter could take a payment for what it is meant to leave out.
   if (filters_.empty() || record.flaw == Flaw::kBrokenQuote) return nullptr;
-  if (is_misaligned(record) && std::cmp_greater(record.cells.size(), recipe_.layout.max_cells()))
+  if (is_misaligned(record) && std::cmp_greater(record.cells.size(), recipe_.layout.max_cells())) {
     return nullptr;
+  }
   for (const auto& [rules, field, column, pattern] : filters_) {
     const bool is_typed = amendment != nullptr && field && amendment->values.contains(*field);
     const std::string text = is_typed ? std::string(formats::trim(amendment->values.at(*field)))

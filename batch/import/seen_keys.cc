@@ -49,8 +49,9 @@ SeenKeys::SeenKeys(const Recipe& recipe, std::uint64_t file_bytes) {
   for (const Constraint& constraint : recipe.target.constraints) {
     if (constraint.kind != Constraint::kUnique || includes_origin(constraint)) continue;
     auto& index = indexes_.emplace_back();
-    for (const auto field : fields_of(constraint, recipe))
+    for (const auto field : fields_of(constraint, recipe)) {
       index.emplace_back(field, &recipe.column_of(field));
+    }
   }
   words_.resize(std::min(kMaxWords, std::bit_ceil(1 + indexes_.size() * file_bytes / kFileBytesPerWord)));
 }
@@ -58,8 +59,9 @@ SeenKeys::SeenKeys(const Recipe& recipe, std::uint64_t file_bytes) {
 bool SeenKeys::add(const Row& row) {
   bool is_new = true;
   for (std::size_t index = 0; index < indexes_.size(); ++index) {
-    if (std::ranges::any_of(indexes_[index], [&](const auto& part) { return row.is_null(part.first); }))
+    if (std::ranges::any_of(indexes_[index], [&](const auto& part) { return row.is_null(part.first); })) {
       continue;
+    }
     std::uint64_t hash = index;
     for (const auto& [field, column] : indexes_[index]) hash = digest_field(row, field, *column, hash);
     // All of a value's bits are in one word, so that it costs one cache miss.

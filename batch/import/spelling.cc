@@ -22,8 +22,9 @@ constexpr std::size_t kMaxSymbols = 50;
 std::string spell_out(const v1::Question& question) {
   std::string message =
       fmt::format("{} ({}). Say which:", question.text(), fmt::join(question.examples(), "; "));
-  for (const auto& answer : question.answers())
+  for (const auto& answer : question.answers()) {
     message += fmt::format("\n  --set '{}'  for {}", answer.setting(), answer.meaning());
+  }
   return message;
 }
 
@@ -105,8 +106,9 @@ void SpellingSurvey::observe_number(const formats::Cell& cell, bool is_debit, st
   const auto with_comma = read(DecimalMark::kComma, ",");
   const auto& amount = with_point ? with_point : with_comma;
   if (!amount) return;
-  if (is_debit && amount->value.sign() != 0)
+  if (is_debit && amount->value.sign() != 0) {
     debit_signs_.cast(amount->value.sign() > 0 ? 1 : 2, false, line, cell.text);
+  }
   if (amount->value.sign() != 0) {
     marks_.cast(amount->side == formats::Side::kCredit  ? 1
                 : amount->side == formats::Side::kDebit ? 2
@@ -131,8 +133,9 @@ void SpellingSurvey::observe_time(const formats::Cell& cell, std::int64_t line) 
   for (auto format = formats_.begin(); format != formats_.end() && !moment; ++format) {
     moment = format->read(cell.text, recipe_.layout.days_from_1904());
   }
-  if (!moment && (formats_.empty() || cell.native))
+  if (!moment && (formats_.empty() || cell.native)) {
     moment = formats::read_moment(cell.text, DateOrder::kNone);
+  }
   if (moment && plain_example_.empty()) plain_example_ = formats::excerpt(cell.text, 60);
   if (!moment && formats_.empty()) {
     unsigned valid = 0;
@@ -146,14 +149,16 @@ void SpellingSurvey::observe_time(const formats::Cell& cell, std::int64_t line) 
     }
     readings_.cast(valid, differ, line, cell.text);
   }
-  if (moment && !moment->offset_seconds && without_zone_.line == 0)
+  if (moment && !moment->offset_seconds && without_zone_.line == 0) {
     without_zone_ = {line, formats::excerpt(cell.text, 60)};
+  }
 }
 
 bool SpellingSurvey::wants_more() const {
   if (placed_.column() == 0 || !(column_.is_number() || column_.is_time())) return false;
-  if (placed_.debit_column() > 0 && stated_.debit_sign.empty() && debit_signs_.readings_with_votes() == 0)
+  if (placed_.debit_column() > 0 && stated_.debit_sign.empty() && debit_signs_.readings_with_votes() == 0) {
     return true;
+  }
   if (column_.is_time() ? !formats_.empty() : !stated_.decimal_mark.empty()) return false;
   const bool saw_two_ways = readings_.two_ways().line > 0;
   if (readings_.readings_with_votes() > 0) return readings_.readings_with_votes() > 1 && !saw_two_ways;
@@ -222,8 +227,9 @@ void SpellingSurvey::conclude_time(v1::FieldLayout& layout) const {
     std::vector<std::pair<std::string, std::string>> answers;
     for (const auto order : kOrders) {
       const auto moment = formats::read_moment(example, date_order_of(order));
-      if (moment)
+      if (moment) {
         answers.emplace_back(in_words(*moment), fmt::format(R"(["{}"])", date_pattern_for(example, order)));
+      }
     }
     ask("has dates that could be read in more than one order", readings_.examples(), "date_formats", answers);
   }

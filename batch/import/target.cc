@@ -175,8 +175,9 @@ std::string qualify(store::Transaction& transaction, const std::string& table) {
 
 Target inspect(store::Transaction& transaction, const std::string& table) {
   const auto found = transaction.exec(kTableQuery, qualify(transaction, table));
-  if (found.empty())
+  if (found.empty()) {
     refuse(fmt::format("There is no table {} in Lazaret's database.", formats::excerpt(table)));
+  }
   const auto [oid, name, obstacle, has_triggers, has_before_triggers, has_hidden_constraints] =
       found[0].as<std::int64_t, std::string, std::string, bool, bool, bool>();
   if (!obstacle.empty()) refuse(fmt::format("Lazaret cannot load into {}: {}.", name, obstacle));

@@ -23,8 +23,9 @@ std::optional<toml::table> try_parse(const std::string& text) {
 
 TomlSection::TomlSection(const toml::node& node, std::string path)
     : table_(node.as_table()), path_(std::move(path)) {
-  if (table_ == nullptr)
+  if (table_ == nullptr) {
     refuse_definition(fmt::format("`{0}` must be a table of settings, such as [{0}].", path_));
+  }
   if (!path_.empty()) path_ += '.';
 }
 
@@ -41,8 +42,9 @@ std::string TomlSection::text_of(const std::string& key, const toml::node& node)
   if (const auto* number = node.as_floating_point()) {
     // The shortest text that gives this double back is what was typed, but only up to 15 digits.
     auto shortest = fmt::format("{}", number->get());
-    if (std::ranges::count_if(shortest, formats::is_digit) > 15)
+    if (std::ranges::count_if(shortest, formats::is_digit) > 15) {
       refuse(key, "has too many digits: put it in quotes");
+    }
     return shortest;
   }
   if (!node.is_value()) refuse(key, "must be a single value");
@@ -69,8 +71,9 @@ std::optional<std::int64_t> TomlSection::number(const std::string& key, std::int
   const auto* node = find(key);
   if (node == nullptr) return std::nullopt;
   const auto number = node->value_exact<std::int64_t>();
-  if (!number || *number < min || *number > max)
+  if (!number || *number < min || *number > max) {
     refuse(key, fmt::format("must be a whole number from {} to {}", min, max));
+  }
   return number;
 }
 
@@ -124,8 +127,9 @@ void apply_setting(toml::table& root, const std::string& setting) {
   toml::table* table = &root;
   for (const auto& key : std::span(path).first(path.size() - 1)) {
     table = table->emplace<toml::table>(key).first->second.as_table();
-    if (table == nullptr)
+    if (table == nullptr) {
       refuse_definition(fmt::format("`{}` has no settings inside it.", formats::excerpt(key)));
+    }
   }
   const auto text = setting.substr(setting.find('=') + 1);
   if (const auto parsed = try_parse("value = " + text); parsed && parsed->size() == 1) {

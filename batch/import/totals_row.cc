@@ -90,8 +90,9 @@ TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& recor
                                                     bool is_sum_so_far) const {
   // Nearly every record leaves here, on its date.
   const auto holds_a_date = [&](int column) { return !cell_at(record, column).text.empty(); };
-  if (row.problems.empty() && !is_sum_so_far && std::ranges::any_of(date_columns_, holds_a_date))
+  if (row.problems.empty() && !is_sum_so_far && std::ranges::any_of(date_columns_, holds_a_date)) {
     return Verdict::kRecord;
+  }
 
   Label label = Label::kNone;
   int labels_in_fields = 0;
@@ -114,8 +115,9 @@ TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& recor
     }
   }
 
-  if (particulars > 0)
+  if (particulars > 0) {
     return is_sum_so_far && label >= Label::kTotals ? Verdict::kDoubtful : Verdict::kRecord;
+  }
   if (label == Label::kSubtotal) return Verdict::kSubtotal;
   if (label == Label::kTotals) return Verdict::kTotals;
   // Only figures are left, or a name with "total" in it. That says nothing where records look the same.
@@ -130,8 +132,9 @@ std::string_view TotalsRowDetector::currency_in_label(const formats::Record& rec
   for (const auto& cell : record.cells) {
     if (label_of(cell.text) != Label::kTotals) continue;
     for (const auto word : words_of(cell.text)) {
-      if (word.size() == 3 && formats::is_currency(word) && !kLabelWords.contains(formats::fold_name(word)))
+      if (word.size() == 3 && formats::is_currency(word) && !kLabelWords.contains(formats::fold_name(word))) {
         return word;
+      }
     }
   }
   return "";

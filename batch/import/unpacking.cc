@@ -45,19 +45,22 @@ std::size_t choose_sheet(formats::Workbook& workbook, const FileRules& rules,
         return formats::equals_ignoring_case(formats::trim(name), formats::trim(*rules.sheet));
       });
     }
-    if (named == sheets.end())
+    if (named == sheets.end()) {
       refuse_sheets(fmt::format(R"(The workbook has no sheet "{}". It has)", formats::excerpt(*rules.sheet)),
                     sheets);
+    }
     return named - sheets.begin();
   }
   if (sheets.size() == 1) return 0;
 
   std::vector<std::size_t> merits;
-  for (std::size_t index = 0; index < sheets.size(); ++index)
+  for (std::size_t index = 0; index < sheets.size(); ++index) {
     merits.push_back(judge_sheet(workbook, index, rules, wanted));
+  }
   const auto best = std::ranges::max_element(merits);
-  if (best == merits.end() || *best == 0)
+  if (best == merits.end() || *best == 0) {
     refuse_sheets("No sheet has the columns that are looked for. The workbook has", sheets);
+  }
   // A sheet that lacks only a column or two is as likely to be more of the same data.
   std::vector<std::string> fitting;
   for (std::size_t index = 0; index < sheets.size(); ++index) {
@@ -81,8 +84,9 @@ Unpacked::Unpacked(store::Database& database, const std::string& owner, const In
     replace_text(formats::gunzip);
     kind = container();
   }
-  if (kind == formats::Container::kGzip)
+  if (kind == formats::Container::kGzip) {
     throw Refusal(Refusal::kUnreadableFile, "The file is packed twice over. Unpack it once, and send that.");
+  }
   content_sha256_ = text_.sha256;
   if (kind != formats::Container::kWorkbook) return;
   replace_text([&](formats::ByteSource& source, const formats::ByteSink& sink) {

@@ -17,8 +17,9 @@ const std::set<std::string> kDebitMarks = {"dr", "debit", "db", "d", "s", "soll"
 bool could_hold(const Column& column, const formats::Cell& cell) {
   using formats::DateOrder;
   using formats::DecimalMark;
-  if (column.is_number())
+  if (column.is_number()) {
     return read_amount(cell.text, DecimalMark::kPoint) || read_amount(cell.text, DecimalMark::kComma);
+  }
   if (column.is_time()) {
     return read_moment(cell.text, DateOrder::kDayFirst) || read_moment(cell.text, DateOrder::kMonthFirst) ||
            formats::DateFormat("excel").read(cell.text);
@@ -34,8 +35,9 @@ UnusedColumns::UnusedColumns(const Recipe& recipe, std::vector<const Column*> le
                              std::vector<int> used)
     : recipe_(recipe), left_null_(std::move(left_null)), columns_(recipe.layout.max_cells()) {
   used.insert(used.end(), recipe.layout.filter_columns().begin(), recipe.layout.filter_columns().end());
-  for (const auto& field : recipe.layout.fields())
+  for (const auto& field : recipe.layout.fields()) {
     used.insert(used.end(), {field.column(), field.debit_column(), field.sign_column()});
+  }
   for (const int column : used) {
     if (column > 0 && std::cmp_less_equal(column, columns_.size())) columns_[column - 1].is_used = true;
   }

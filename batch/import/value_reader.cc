@@ -25,6 +25,12 @@ int written_decimals(std::string_view text) {
   return static_cast<int>(rest.size() - rest.find_last_of(".,") - 1);
 }
 
+bool is_scientific(std::string_view text) {
+  double ignored = 0;
+  return text.find_first_of("eE") != std::string_view::npos &&
+         std::from_chars(text.begin(), text.end(), ignored, std::chars_format::scientific).ptr == text.end();
+}
+
 bool fits_integer(std::string_view digits, int bytes) {
   std::int64_t value = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc()) return false;
@@ -61,8 +67,9 @@ ValueReader::ValueReader(Column column, const FieldRules& rules, const v1::Field
       formats_(rules.spelling.date_formats.begin(), rules.spelling.date_formats.end()),
       days_from_1904_(days_from_1904),
       example_(layout.example()) {
-  if (!layout.decimal_mark().empty())
+  if (!layout.decimal_mark().empty()) {
     mark_ = layout.decimal_mark() == "," ? DecimalMark::kComma : DecimalMark::kPoint;
+  }
   if (!layout.negative_mark().empty()) {
     negative_side_ = layout.negative_mark() == "CR" ? formats::Side::kCredit : formats::Side::kDebit;
   }
@@ -104,8 +111,9 @@ Fault ValueReader::read_native_number(std::string_view text, Number& number) con
     text = text.substr(0, point + 1 + Decimal::kMaxScale);
   }
   auto value = Decimal::parse(text);
-  if (!value && formats::lost_its_digits(text))
+  if (!value && formats::lost_its_digits(text)) {
     return {code::kLostDigits, "has more digits than a spreadsheet keeps."};
+  }
   if (value) value = value->shifted(implied_decimals_);
   if (!value) return not_a_number();
   number = {column_.scale ? value->snapped(*column_.scale).value_or(*value) : *value};
@@ -115,14 +123,19 @@ Fault ValueReader::read_native_number(std::string_view text, Number& number) con
 Fault ValueReader::read(const formats::Cell& cell, Number& number) const {
   if (is_error_cell(cell)) return error_cell(not_a_number().code);
   if (cell.native) return read_native_number(cell.text, number);
-  if (is_typed_ && !Decimal::parse(cell.text.substr(cell.text.starts_with('+') ? 1 : 0)))
+  if (is_typed_ && !Decimal::parse(cell.text.substr(cell.text.starts_with('+') ? 1 : 0))) {
     return not_a_number();
+  }
 
   Fault fault;
   const auto amount =
       is_typed_ ? formats::read_amount(cell.text, DecimalMark::kPoint) : read_amount(cell.text, fault);
   if (!amount && column_.kind == Column::kInteger && formats::lost_its_digits(cell.text)) {
     return {code::kLostDigits, "is what a spreadsheet leaves of a long number. Its digits are lost."};
+  }
+  if (!amount && is_scientific(cell.text)) {
+    return {not_a_number().code,
+            "is in scientific notation, which may have dropped digits. Write it out in full."};
   }
   if (!amount || fault) return fault ? fault : not_a_number();
   number = {amount->value, amount->has_decimal_mark && !column_.scale ? written_decimals(cell.text) : 0,
@@ -135,8 +148,9 @@ Fault ValueReader::read(const formats::Cell& cell, Number& number) const {
   }
   if (implied_decimals_ > 0) {
     const auto shifted = number.value.shifted(implied_decimals_);
-    if (amount->has_decimal_mark || !shifted)
+    if (amount->has_decimal_mark || !shifted) {
       return {not_a_number().code, "has a decimal mark, but this field's decimals are implied."};
+    }
     number = {*shifted, implied_decimals_, number.symbol};
   }
   return {};
@@ -146,8 +160,10 @@ Fault ValueReader::write(const Number& number, std::string& text) const {
   text.clear();
   number.value.append_to(text, std::min(column_.scale.value_or(number.decimals), +Decimal::kMaxScale));
   if (column_.kind == Column::kFloat) {
-    if (column_.size == 4 ? survives_as<float>(number.value, text) : survives_as<double>(number.value, text))
+    if (column_.size == 4 ? survives_as<float>(number.value, text)
+                          : survives_as<double>(number.value, text)) {
       return {};
+    }
     return {code::kInvalidValue, "has more digits than its floating-point column keeps."};
   }
   if (column_.scale && number.value.scale() > *column_.scale) {
@@ -184,13 +200,18 @@ Fault ValueReader::read_time(const formats::Cell& cell, std::string& text) const
     std::string why = "is not a date.";
     if (is_typed_) why += " Type it as in 2026-01-31.";
     if (!example_.empty()) why += fmt::format(" This file writes dates as {}.", example_);
-    if (example_.empty() && !formats_.empty())
+    if (example_.empty() && !formats_.empty()) {
       why += fmt::format(" `date_formats` expects {}.", formats_[0].pattern());
+    }
+    if (!is_typed_ && formats::DateFormat("excel").read(cell.text)) {
+      why += R"( If it is a spreadsheet's day number, read it with the format "excel".)";
+    }
     return {code::kInvalidDate, std::move(why)};
   }
   if (column_.kind == Column::kDate) {
-    if (moment->microseconds != 0)
+    if (moment->microseconds != 0) {
       return {code::kInvalidDate, "has a time of day, which a date column would drop."};
+    }
     moment->append_date(text);
     return {};
   }
@@ -202,12 +223,14 @@ Fault ValueReader::read_time(const formats::Cell& cell, std::string& text) const
     moment->append_timestamp(text);
     return {};
   }
-  if (!moment->offset_seconds && !zone_)
+  if (!moment->offset_seconds && !zone_) {
     return {code::kInvalidDate, "has no time zone. Set `time_zone` to the file's."};
+  }
   if (!moment->offset_seconds) moment = zone_->locate(*moment);
-  if (!moment)
+  if (!moment) {
     return {code::kInvalidDate,
             "falls in a change of the clocks, so it is no single moment. Give its offset."};
+  }
   formats::to_utc(*moment).append_timestamp(text);
   text += "+00";
   return {};

@@ -16,8 +16,9 @@ constexpr auto kFollowInterval = std::chrono::milliseconds(500);
 std::string describe_detail(const v1::Event& event) {
   std::string text;
   for (const auto& [name, value] : std::map(event.detail().begin(), event.detail().end())) {
-    if (!value.empty() && !name.ends_with("sha256"))
+    if (!value.empty() && !name.ends_with("sha256")) {
       text += fmt::format("{}={}  ", name, formats::excerpt(value));
+    }
   }
   return text;
 }
@@ -34,8 +35,9 @@ int commands::audit_list(Client& client, const Arguments& arguments) {
   set_period(filter, arguments);
   request.set_page_size(2000);
   request.set_is_export(!arguments.out.empty());
-  if (!arguments.out.empty() && std::freopen(arguments.out.c_str(), "w", stdout) == nullptr)
+  if (!arguments.out.empty() && std::freopen(arguments.out.c_str(), "w", stdout) == nullptr) {
     throw Stop(kRefused, "Cannot write " + arguments.out);
+  }
 
   const bool as_json = arguments.json || !arguments.out.empty();
   Table table({"Time", "Actor", "Action", ">Manifest", "Detail"});
@@ -73,8 +75,9 @@ int commands::audit_verify(Client& client, const Arguments& arguments) {
   if (!arguments.checkpoint.empty()) {
     request.set_checkpoint(read_small_file(arguments.checkpoint));
     std::erase(*request.mutable_checkpoint(), '\r');  // it may have been through an email
-    if (formats::trim(request.checkpoint()).empty())
+    if (formats::trim(request.checkpoint()).empty()) {
       throw Stop(kRefused, arguments.checkpoint + " is empty.");
+    }
     request.set_checkpoint(std::string(formats::trim(request.checkpoint())) + '\n');
   }
   const auto result = client.call<v1::Verification>("Verify", request);
@@ -100,11 +103,13 @@ int commands::audit_pack(Client& client, const Arguments& arguments) {
 int commands::audit_verify_pack(Client& /*client*/, const Arguments& arguments) {
   auto key = proof::VerifierKey::parse(formats::trim(arguments.verifier_key));
   std::error_code ignored;
-  if (!key && std::filesystem::exists(arguments.verifier_key, ignored))
+  if (!key && std::filesystem::exists(arguments.verifier_key, ignored)) {
     key = proof::VerifierKey::parse(formats::trim(read_small_file(arguments.verifier_key)));
+  }
   if (!key) throw Stop(kRefused, "--key takes what `lazaret audit key` prints, or a file that holds it.");
-  if (!std::filesystem::exists(arguments.file, ignored))
+  if (!std::filesystem::exists(arguments.file, ignored)) {
     throw Stop(kRefused, "There is no file " + arguments.file);
+  }
   try {
     const auto [report, events] = quarantine::verify_pack(arguments.file, *key);
     output(arguments, report);

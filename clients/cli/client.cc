@@ -63,8 +63,9 @@ struct Client::Channel {
     if (address.empty()) address = local_address.empty() ? wire::kDefaultAddress : local_address;
     // The admin's token goes only to the server that wrote it.
     if (token.empty() && address == local_address) token = local_setting(wire::kAdminTokenFile);
-    if (std::ranges::any_of(token, [](char c) { return c < '!' || c > '~'; }))
+    if (std::ranges::any_of(token, [](char c) { return c < '!' || c > '~'; })) {
       throw Stop(kRefused, "LAZARET_TOKEN is not a token.");
+    }
     gpr_set_log_function([](gpr_log_func_args*) {});  // whatever matters comes back in a status
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -96,8 +97,9 @@ struct Client::Channel {
 
   [[noreturn]] void fail(const grpc::Status& status, bool is_ours) const {
     const auto code = status.error_code();
-    if (code == grpc::StatusCode::DEADLINE_EXCEEDED)
+    if (code == grpc::StatusCode::DEADLINE_EXCEEDED) {
       throw Stop(kTryAgain, "The time allowed by --timeout has passed. What the server has begun goes on.");
+    }
     if (!is_ours) {
       throw Unavailable(
           fmt::format("There is no answer from lazaretd at {}. Start it, or set LAZARET_SERVER, and "
@@ -105,17 +107,19 @@ struct Client::Channel {
                       address, formats::excerpt(status.error_message())));
     }
     if (code == grpc::StatusCode::UNAVAILABLE) throw Unavailable(status.error_message());
-    if (code == grpc::StatusCode::UNAUTHENTICATED && token.empty())
+    if (code == grpc::StatusCode::UNAUTHENTICATED && token.empty()) {
       throw Stop(kRefused, "Set LAZARET_TOKEN to your token.");
+    }
     throw Stop(code == grpc::StatusCode::INTERNAL || code == grpc::StatusCode::DATA_LOSS ? kFailed : kRefused,
                status.error_message());
   }
 };
 
 Client::Client(std::optional<std::chrono::duration<double>> timeout) {
-  if (timeout)
+  if (timeout) {
     deadline_ =
         std::chrono::system_clock::now() + std::chrono::duration_cast<std::chrono::milliseconds>(*timeout);
+  }
 }
 
 Client::~Client() = default;

@@ -16,8 +16,9 @@ int run(Command* command, const Arguments& arguments) {
                         ? std::optional(std::chrono::duration<double>(arguments.timeout_seconds))
                         : std::nullopt);
     const int status = command(client, arguments);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw Stop(kFailed, "The output could not be written.");
+    }
     return status;
   } catch (const std::exception& error) {
     tell(fmt::format("lazaret: {}", error.what()));
@@ -50,11 +51,12 @@ int act_and_report(Client& client, const std::string& call, const Arguments& arg
 
 google::protobuf::Timestamp parse_time(const std::string& text, bool is_end) {
   const auto moment = formats::read_moment(text, formats::DateOrder::kNone);
-  if (!moment)
+  if (!moment) {
     throw Stop(
         kRefused,
         fmt::format(R"("{}" is not a date such as 2026-01-31, or a time such as 2026-01-31T09:30:00Z.)",
                     text));
+  }
   const auto day = moment->date() + std::chrono::days(is_end && text.find(':') == std::string::npos ? 1 : 0);
   const auto time = day.time_since_epoch() + std::chrono::microseconds(moment->microseconds) -
                     std::chrono::seconds(moment->offset_seconds.value_or(0));
@@ -68,8 +70,9 @@ std::string enum_name(std::string text) {
 
 std::pair<std::string, std::string> split_assignment(const std::string& text, const char* option) {
   const auto equals = text.find('=');
-  if (equals == std::string::npos)
+  if (equals == std::string::npos) {
     throw Stop(kRefused, fmt::format(R"({} takes FIELD=VALUE, not "{}".)", option, text));
+  }
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 

@@ -63,15 +63,17 @@ std::string read_small_file(const std::string& path) {
   std::string content;
   InputFile(path).read(content);
   if (content.size() == kPartBytes) throw Stop(kRefused, path + " is far too large for this.");
-  if (formats::excerpt(content, kPartBytes) != content)
+  if (formats::excerpt(content, kPartBytes) != content) {
     throw Stop(kRefused, path + " is not UTF-8 text. Save it as UTF-8.");
+  }
   return content.starts_with(kByteOrderMark) ? content.substr(kByteOrderMark.size()) : content;
 }
 
 std::string upload_file(Client& client, const std::string& path) {
   InputFile file(path);
-  if (file.size() > formats::kMaxUploadBytes)
+  if (file.size() > formats::kMaxUploadBytes) {
     throw Stop(kRefused, fmt::format("A file may be at most {} GiB.", formats::kMaxUploadBytes >> 30));
+  }
   ProgressBar bar;
   std::uint64_t sent = 0;
   const auto next = [&](v1::UploadRequest& part) {
@@ -102,11 +104,13 @@ void download(Client& client, const std::string& call, const Message& request, c
   try {
     v1::FilePart part;
     client.stream(call, request, part, [&] {
-      if (std::fwrite(part.data().data(), 1, part.data().size(), file.get()) != part.data().size())
+      if (std::fwrite(part.data().data(), 1, part.data().size(), file.get()) != part.data().size()) {
         fail("write", path);
+      }
     });
-    if (std::fclose(file.release()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0)
+    if (std::fclose(file.release()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0) {
       fail("write", path);
+    }
   } catch (const std::exception&) {
     std::remove(draft.c_str());
     throw;

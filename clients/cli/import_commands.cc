@@ -57,9 +57,10 @@ int conclude_repeat(const Arguments& arguments, v1::Report report) {
   const bool is_unfinished = report.status() == Execution::FAILED || report.status() == Execution::STOPPED;
   tell(fmt::format("This file was imported before, as manifest {}. Nothing was loaded now.",
                    report.manifest_id()));
-  if (is_unfinished)
+  if (is_unfinished) {
     tell(fmt::format("That import did not finish. To go on with it: lazaret restart {}",
                      report.manifest_id()));
+  }
   return is_unfinished ? kFailed : kImportedBefore;
 }
 
@@ -101,15 +102,17 @@ int commands::definitions(Client& client, const Arguments& arguments) {
           if (!arguments.json && !arguments.name.empty()) print_lines(one.toml());
         }
       });
-  if (!arguments.name.empty() && !was_found)
+  if (!arguments.name.empty() && !was_found) {
     throw Stop(kRefused, fmt::format(R"(There is no definition "{}".)", arguments.name));
+  }
   if (!arguments.json && arguments.name.empty()) table.flush();
   return kDone;
 }
 
 int commands::import_file(Client& client, const Arguments& arguments) {
-  if (arguments.definition.empty() == arguments.table.empty())
+  if (arguments.definition.empty() == arguments.table.empty()) {
     throw Stop(kRefused, "Say where it goes: --as DEFINITION, or --table TABLE.");
+  }
   v1::ImportRequest request;
   arguments.table.empty() ? request.set_definition(arguments.definition) : request.set_table(arguments.table);
   request.mutable_settings()->Assign(arguments.settings.begin(), arguments.settings.end());

@@ -74,7 +74,8 @@ class Verb {
   Verb& reason() { return needs("--reason", &Arguments::reason, "Why, for the audit log", "TEXT"); }
 
   Verb& period() {
-    return may("--from", &Arguments::from, "From this day or time on, in UTC", "DATE")
+    return may("--from", &Arguments::from,
+               "Imported or logged on this day (UTC) or later. The dates in the rows do not count", "DATE")
         .may("--to", &Arguments::to, "Up to and including this day, or before this time", "DATE");
   }
 
@@ -114,7 +115,7 @@ class CommandLine {
     app_.set_version_flag("--version", LAZARET_VERSION);
     app_.footer(kFooter);
     app_.get_formatter()->column_width(34);
-    app_.fallthrough()->require_subcommand(1);
+    app_.fallthrough()->require_subcommand(0, 1);  // with a minimum, an unknown word is not named
     app_.add_flag("--json", arguments_.json, "Print JSON. A list is one object a line");
     app_.add_option("--timeout", arguments_.timeout_seconds, "Give up after this long, with status 75")
         ->type_name("SECONDS")
@@ -131,7 +132,9 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : kMisused;
     }
-    return lazaret::cli::run(chosen_, arguments_);
+    if (chosen_ != nullptr) return lazaret::cli::run(chosen_, arguments_);
+    std::cerr << app_.help();
+    return kMisused;
   }
 
  private:
@@ -159,7 +162,10 @@ class CommandLine {
         .needs("FILE", &A::file, "CSV, xlsx or fixed width, gzipped or not")
         .may("--as", &A::definition, "The definition to import it by", "DEFINITION")
         .may("--table", &A::table, "For an admin: a table that has no definition", "TABLE")
-        .may("--set", &A::settings, "Override file.*, chunk_size or skip_limit for this file", "K=V")
+        .may("--set", &A::settings,
+             "For this file: file.*, chunk_size, skip_limit, or how a field is spelled. With --table, any "
+             "setting",
+             "K=V")
         .may("--expect-rows", &A::expect_rows, "Refuse the file unless it has this many records", "N")
         .may("--expect-total", &A::expect_totals, "Refuse it unless it can tie to this total", "AMOUNT[:CUR]")
         .may("--expect-debits", &A::expect_debits, "The same for its debits", "AMOUNT[:CUR]")
@@ -260,10 +266,8 @@ class CommandLine {
 
   void add_administration() {
     group_ = "Audit and users";
-    CLI::App* audit = app_.add_subcommand("audit", "Read and verify the audit log")
-                          ->group(group_)
-                          ->require_subcommand(1)
-                          ->footer("");
+    CLI::App* audit =
+        app_.add_subcommand("audit", "Read and verify the audit log")->group(group_)->footer("");
     add("list", commands::audit_list, "List events", audit)
         .may("--manifest", &A::manifest, "Only those of this manifest", "M")
         .may("--line", &A::lines, "Only those of this record of it", "N")
@@ -285,10 +289,7 @@ class CommandLine {
         .needs("FILE", &A::file, "The pack")
         .needs("--key", &A::verifier_key, "The verifier key, or a file that holds it", "KEY");
 
-    CLI::App* user = app_.add_subcommand("user", "Manage users and tokens")
-                         ->group(group_)
-                         ->require_subcommand(1)
-                         ->footer("");
+    CLI::App* user = app_.add_subcommand("user", "Manage users and tokens")->group(group_)->footer("");
     const auto named = [&](const char* name, Command* command, const char* help) {
       return add(name, command, help, user).needs("NAME", &A::name, "The user");
     };

@@ -26,9 +26,10 @@ std::string value_of(const google::protobuf::RepeatedPtrField<v1::FieldValue>& v
 
 std::string describe(const google::protobuf::RepeatedPtrField<v1::FieldValue>& values) {
   std::string text;
-  for (const auto& value : values)
+  for (const auto& value : values) {
     text +=
         fmt::format(R"({}{} "{}")", text.empty() ? "" : ", ", value.field(), formats::excerpt(value.value()));
+  }
   return text;
 }
 
@@ -56,7 +57,7 @@ std::string describe(const Change& change, const v1::Rejection& rejection) {
 
 void show(const v1::Rejection& rejection, const std::string& indent) {
   const v1::Revision& latest = rejection.latest();
-  print(fmt::format("{}Line {}, key {}, amount {}: {}{}", indent, rejection.line(), rejection.key(),
+  print(fmt::format("{}Line {}, key {}, amount received {}: {}{}", indent, rejection.line(), rejection.key(),
                     money(rejection.amount(), rejection.currency()),
                     v1::Rejection::State_Name(rejection.state()),
                     latest.assignee().empty() ? "" : ", assigned to " + latest.assignee()));
@@ -72,7 +73,8 @@ void show(const v1::Rejection& rejection, const std::string& indent) {
         std::ranges::count(latest.changes(), Change::WRITE_OFF, &Change::kind) == 0) {
       table.add({"new amount", money(latest.amount(), latest.currency())});
     }
-    table.add({"proposed by", fmt::format("{}: {}", fmt::join(latest.proposers(), ", "), latest.reason())});
+    table.add({"proposed by", fmt::format("{}{}{}", fmt::join(latest.proposers(), ", "),
+                                          latest.reason().empty() ? "" : ": ", latest.reason())});
   }
   for (const auto& step : rejection.history()) {
     table.add(
@@ -85,8 +87,9 @@ void show(const v1::Rejection& rejection, const std::string& indent) {
 
 void show(const v1::Effect& effect) {
   for (const auto& example : effect.examples()) show(example);
-  if (effect.records() > effect.examples_size())
+  if (effect.records() > effect.examples_size()) {
     print(fmt::format("... and {} more.", figure(effect.records() - effect.examples_size())));
+  }
   print();
   Table table({"", ""});
   table.add({"Records", figure(effect.records()) +

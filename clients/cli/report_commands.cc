@@ -19,8 +19,9 @@ v1::ManifestFilter filter_of(const Arguments& arguments) {
 void save_report(Client& client, const Arguments& arguments) {
   v1::ExportReportRequest request;
   v1::ExportReportRequest::Format format{};
-  if (!v1::ExportReportRequest::Format_Parse(enum_name(extension_of(arguments.out)), &format))
+  if (!v1::ExportReportRequest::Format_Parse(enum_name(extension_of(arguments.out)), &format)) {
     throw Stop(kRefused, "--out takes a file that ends in .csv, .xlsx or .html.");
+  }
   request.set_format(format);
   arguments.manifest.empty() ? void(*request.mutable_period() = filter_of(arguments))
                              : request.set_manifest_id(arguments.manifest);
@@ -34,8 +35,9 @@ void print_id_as_json(const v1::RecordId& id) {
   const auto is_plain = [](char c) {
     return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<' && c != '>';
   };
-  if (!std::ranges::all_of(id.key(), is_plain) || !std::ranges::all_of(id.currency(), is_plain))
+  if (!std::ranges::all_of(id.key(), is_plain) || !std::ranges::all_of(id.currency(), is_plain)) {
     return print_json(id);
+  }
   fmt::print(R"({{"line":"{}","key":"{}","amount":"{}","currency":"{}","note":"{}"}})"
              "\n",
              id.line(), id.key(), id.amount(), id.currency(), id.note());
@@ -56,8 +58,9 @@ int commands::manifests(Client& client, const Arguments& arguments) {
 
 int commands::report(Client& client, const Arguments& arguments) {
   const bool is_of_period = !arguments.from.empty() || !arguments.to.empty() || !arguments.definition.empty();
-  if (arguments.manifest.empty() != is_of_period)
+  if (arguments.manifest.empty() != is_of_period) {
     throw Stop(kRefused, "Give a manifest, or a period with --from and --to.");
+  }
   if (!arguments.out.empty()) {
     save_report(client, arguments);
     return kDone;

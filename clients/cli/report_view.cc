@@ -20,18 +20,20 @@ void show_figures(const v1::Counts& counts, const Totals& totals) {
     const std::vector<v1::Total> shown(
         totals.begin() + first, totals.begin() + std::min(totals.size(), first + kMaxCurrenciesAcross));
     std::vector<std::string> headers = {"", ">Records"};
-    for (const auto& total : shown)
+    for (const auto& total : shown) {
       headers.push_back('>' + (!total.currency().empty() ? total.currency()
                                : totals.size() > 1       ? "No currency"
                                                          : "Amount"));
+    }
     Table table(headers, "  ");
     const auto row = [&](const char* label, std::int64_t records,
                          const std::string& (v1::Total::*amount)() const, bool always = false) {
       std::vector<std::string> cells = {label, amount == &v1::Total::corrections ? "" : figure(records)};
       for (const auto& total : shown) cells.push_back(figure((total.*amount)()));
       if (always || records > 0 ||
-          std::ranges::any_of(shown, [&](const auto& total) { return !is_zero((total.*amount)()); }))
+          std::ranges::any_of(shown, [&](const auto& total) { return !is_zero((total.*amount)()); })) {
         table.add(cells);
+      }
     };
     row("Received", counts.records(), &v1::Total::received, true);
     row("- filtered", counts.filtered(), &v1::Total::filtered);
@@ -46,12 +48,15 @@ void show_figures(const v1::Counts& counts, const Totals& totals) {
   std::int64_t unknown = 0;
   for (const auto& total : totals) unknown += total.unknown_amounts();
   if (counts.corrected() + unknown + counts.not_data() > 0) print();
-  if (counts.corrected() > 0)
+  if (counts.corrected() > 0) {
     print(fmt::format("  Accepted after quarantine: {}.", count_of(counts.corrected(), "record")));
-  if (unknown > 0)
+  }
+  if (unknown > 0) {
     print(fmt::format("  In no sum, for want of a readable amount: {}.", count_of(unknown, "record")));
-  if (counts.not_data() > 0)
+  }
+  if (counts.not_data() > 0) {
     print(fmt::format("  Not data (titles, blank lines, totals): {}.", count_of(counts.not_data(), "line")));
+  }
 }
 
 std::string describe(const v1::Decision& decision) {
@@ -71,8 +76,9 @@ void show_facts(const v1::Report& report) {
                                                ? ""
                                                : fmt::format(", as {} (version {})", submission.definition(),
                                                              submission.definition_version()))});
-  if (!submission.settings().empty())
+  if (!submission.settings().empty()) {
     facts.add({"Settings", fmt::to_string(fmt::join(submission.settings(), "  "))});
+  }
   facts.add({"By", fmt::format("{}, {}", submission.submitted_by(), when(submission.submit_time()))});
   if (!submission.again_reason().empty()) facts.add({"Again", submission.again_reason()});
   facts.add(
@@ -118,15 +124,18 @@ std::string next_step(const v1::Report& report) {
   const auto& counts = report.counts();
   if (id.empty() || report.has_reversal() || report.status() == v1::Execution::ABANDONED) return "";
   if (report.status() <= v1::Execution::STOPPING) return "lazaret wait " + id;
-  if (report.status() != v1::Execution::COMPLETED)
+  if (report.status() != v1::Execution::COMPLETED) {
     return fmt::format("mend the cause, then lazaret restart {}{}", id,
                        report.failure().starts_with("SkipLimit") ? " --skip-limit N" : "");
-  if (report.has_reversal_proposal())
+  }
+  if (report.has_reversal_proposal()) {
     return fmt::format("a second person runs lazaret approve {} --reversal", id);
+  }
   if (counts.proposed() > 0) return fmt::format("a second person runs lazaret approve {} --all", id);
   if (counts.approved() > 0) return "lazaret reprocess " + id;
-  if (counts.open() > 0)
+  if (counts.open() > 0) {
     return fmt::format("lazaret causes {0}, then lazaret correct {0} or lazaret write-off {0}", id);
+  }
   return report.has_sign_off() ? "" : "a second person runs lazaret sign-off " + id;
 }
 
@@ -145,10 +154,11 @@ void show(const v1::Report& report) {
     print();
     print(fmt::format("This file repeats {} of manifest {}, and lacks {} of its rows.",
                       count_of(overlap.repeated(), "row"), overlap.manifest_id(), figure(overlap.lacking())));
-    if (overlap.lacking() > 0)
+    if (overlap.lacking() > 0) {
       print(
-          "  A changed row looks like a new one. If this file replaces that one, reverse both and import it "
-          "again.");
+          "  A changed row looks like a new one. If this file replaces that one, reverse this import, then "
+          "that one, and import this file again.");
+    }
   }
   if (!report.causes().empty()) print();
   show_causes(report.causes(), report.manifest_id());
@@ -178,7 +188,7 @@ void show_manifests(const google::protobuf::RepeatedPtrField<v1::Report>& manife
 void show(const v1::PeriodReport& period) {
   show_manifests(period.manifests());
   print();
-  print("All together, but for those that were reversed:");
+  print("All together, less what was reversed and what abandoned imports did not load:");
   show_figures(period.counts(), period.totals());
 }
 

@@ -15,8 +15,9 @@ v1::RejectionFilter filter_of(const Arguments& arguments) {
   filter.mutable_lines()->Add(arguments.lines.begin(), arguments.lines.end());
   for (const auto& name : arguments.states) {
     v1::Rejection::State state{};
-    if (!v1::Rejection::State_Parse(enum_name(name), &state))
+    if (!v1::Rejection::State_Parse(enum_name(name), &state)) {
       throw Stop(kRefused, "--state takes OPEN, PROPOSED, APPROVED, REPROCESSED or WRITTEN_OFF.");
+    }
     filter.add_states(state);
   }
   filter.set_code(enum_name(arguments.code));
@@ -36,8 +37,9 @@ v1::RejectionFilter filter_of(const Arguments& arguments) {
 
 template <class Request>
 Request select(const Arguments& arguments) {
-  if (arguments.all == !arguments.lines.empty())
+  if (arguments.all == !arguments.lines.empty()) {
     throw Stop(kRefused, "Say which records: --line N, or --all.");
+  }
   Request request;
   request.set_manifest_id(arguments.manifest);
   request.mutable_selection()->set_all(arguments.all);
@@ -67,16 +69,18 @@ int propose(Client& client, const Arguments& arguments, const v1::ProposeRequest
                     "--cause or their --line.",
                     count_of(effect.left_out(), "duplicate")));
   }
-  if (!arguments.json)
+  if (!arguments.json) {
     tell(arguments.preview
              ? "This is a preview: nothing was proposed."
              : fmt::format("Proposed. A second person runs: lazaret approve {} --all", arguments.manifest));
+  }
   return kDone;
 }
 
 void require_consent(const std::string& question) {
-  if (!confirm(question))
+  if (!confirm(question)) {
     throw Stop(kRefused, "Nothing was approved. To approve without being asked, give --yes.");
+  }
 }
 
 int approve_reversal(Client& client, const Arguments& arguments) {
@@ -106,8 +110,9 @@ int commands::rejections(Client& client, const Arguments& arguments) {
   std::string manifest_id = arguments.manifest;
   for_each_page<v1::ListRejectionsResponse>(client, "ListRejections", request, [&](const auto& page) {
     for (const auto& rejection : page.rejections()) {
-      if (!arguments.json && std::exchange(manifest_id, rejection.manifest_id()) != rejection.manifest_id())
+      if (!arguments.json && std::exchange(manifest_id, rejection.manifest_id()) != rejection.manifest_id()) {
         print("Manifest " + manifest_id);
+      }
       output(arguments, rejection);
     }
   });
@@ -151,10 +156,12 @@ int commands::correct(Client& client, const Arguments& arguments) {
   auto request = select<v1::ProposeRequest>(arguments);
   if (!arguments.replacement.empty()) add_change(request, Change::REPLACE, {"", arguments.replacement});
   if (arguments.reread) add_change(request, Change::REREAD);
-  for (const auto& format : arguments.formats)
+  for (const auto& format : arguments.formats) {
     add_change(request, Change::FORMAT, split_assignment(format, "--format"));
-  for (const auto& value : arguments.settings)
+  }
+  for (const auto& value : arguments.settings) {
     add_change(request, Change::SET, split_assignment(value, "--set"));
+  }
   if (arguments.not_a_repeat) add_change(request, Change::NOT_A_REPEAT);
   return propose(client, arguments, request);
 }
@@ -171,8 +178,9 @@ int commands::approve(Client& client, const Arguments& arguments) {
   auto request = select<v1::DecideRequest>(arguments);
   request.set_validate_only(true);
   auto preview = client.call<v1::Effect>("Approve", request);
-  for (auto& example : *preview.mutable_examples())
+  for (auto& example : *preview.mutable_examples()) {
     example.set_state(v1::Rejection::PROPOSED);  // as it still is
+  }
   if (arguments.preview || !arguments.json || !arguments.yes) output(arguments, preview);
   if (arguments.preview) return kDone;
   if (!arguments.yes) require_consent(fmt::format("Approve {}?", count_of(preview.records(), "record")));
@@ -180,8 +188,9 @@ int commands::approve(Client& client, const Arguments& arguments) {
   request.set_etag(preview.etag());
   const auto effect = client.call<v1::Effect>("Approve", request);
   conclude(arguments, effect, "Approved");
-  if (!arguments.json && effect.records() > effect.write_offs())
+  if (!arguments.json && effect.records() > effect.write_offs()) {
     tell("To load the corrections: lazaret reprocess " + arguments.manifest);
+  }
   return kDone;
 }
 
@@ -206,8 +215,9 @@ int commands::assign(Client& client, const Arguments& arguments) {
 int commands::export_rejections(Client& client, const Arguments& arguments) {
   v1::ExportRejectionsRequest request;
   v1::ExportRejectionsRequest::Format format{};
-  if (!v1::ExportRejectionsRequest::Format_Parse(enum_name(extension_of(arguments.out)), &format))
+  if (!v1::ExportRejectionsRequest::Format_Parse(enum_name(extension_of(arguments.out)), &format)) {
     throw Stop(kRefused, "--out takes a file that ends in .xlsx or .csv.");
+  }
   request.set_manifest_id(arguments.manifest);
   request.set_format(format);
   *request.mutable_filter() = filter_of(arguments);
@@ -226,11 +236,13 @@ int commands::submit(Client& client, const Arguments& arguments) {
   std::int64_t proposed = 0;
   for (const auto& result : response.results()) {
     proposed += result.proposed() ? 1 : 0;
-    if (!result.proposed())
+    if (!result.proposed()) {
       tell(fmt::format("Line {} was not proposed. {}", result.line(), result.message()));
+    }
   }
   arguments.json ? print_json(response)
                  : print(fmt::format("Proposed {}.", count_of(proposed, "correction")));
+  if (response.results().empty()) tell("No cell differs from the export. Was the sheet saved?");
   return proposed == 0 && !response.results().empty() ? kRefused : kDone;
 }
 

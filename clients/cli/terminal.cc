@@ -50,8 +50,9 @@ void print(std::string_view line) { write_line(stdout, visible(line)); }
 
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
-  for (; !text.empty(); text.remove_prefix(std::min(text.size(), lines.back().size() + 1)))
+  for (; !text.empty(); text.remove_prefix(std::min(text.size(), lines.back().size() + 1))) {
     lines.push_back(text.substr(0, text.find('\n')));
+  }
   return lines;
 }
 
@@ -63,8 +64,9 @@ void print_lines(std::string_view text) {
 void tell(std::string_view message) {
   std::fflush(stdout);
   const char* indent = "";
-  for (const auto line : lines_of(message))
+  for (const auto line : lines_of(message)) {
     write_line(stderr, std::exchange(indent, "  ") + visible(formats::trim(line)));
+  }
 }
 
 void print_json(const google::protobuf::Message& message) { write_line(stdout, wire::to_json(message)); }
@@ -127,6 +129,7 @@ bool confirm(std::string_view question) {
   fmt::print(stderr, "{} [y/N] ", question);
   std::string answer;
   std::getline(std::cin, answer);
+  if (isatty(STDIN_FILENO) == 0) std::fputc('\n', stderr);  // nobody typed one
   return formats::read_boolean(formats::trim(answer)) == true;
 }
 

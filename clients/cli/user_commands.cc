@@ -28,14 +28,16 @@ Request request_for(const Arguments& arguments) {
 
 // Only the token goes to standard output, so that a script can take it.
 int hand_over_token(const v1::User& user, const Arguments& arguments) {
-  if (user.token().empty())
+  if (user.token().empty()) {
     throw Stop(
         kFailed,
         fmt::format("The answer with the token was lost. An admin issues another: lazaret user rotate {}",
                     user.name()));
+  }
   arguments.json ? print_json(user) : print(user.token());
-  if (!arguments.json)
+  if (!arguments.json) {
     tell(fmt::format("This is the token of {}, for LAZARET_TOKEN. It cannot be shown again.", user.name()));
+  }
   return kDone;
 }
 
@@ -70,8 +72,9 @@ int commands::user_list(Client& client, const Arguments& arguments) {
 
 int commands::user_update(Client& client, const Arguments& arguments) {
   auto request = request_for<v1::UpdateUserRequest>(arguments);
-  if (!arguments.roles.empty())
+  if (!arguments.roles.empty()) {
     request.mutable_roles()->mutable_names()->Assign(arguments.roles.begin(), arguments.roles.end());
+  }
   if (!arguments.definitions.empty() || arguments.all_definitions) {
     request.mutable_definitions()->mutable_names()->Assign(arguments.definitions.begin(),
                                                            arguments.definitions.end());
@@ -89,9 +92,10 @@ int commands::user_enable(Client& client, const Arguments& arguments) {
 int commands::user_expire(Client& client, const Arguments& arguments) {
   auto request = request_for<v1::UpdateUserRequest>(arguments);
   // A minute ago, in case the server's clock is behind.
-  if (arguments.expires.empty())
+  if (arguments.expires.empty()) {
     *request.mutable_token_expire_time() =
         google::protobuf::util::TimeUtil::TimeTToTimestamp(std::time(nullptr) - 60);
+  }
   return update(client, request, arguments);
 }
 

@@ -36,8 +36,9 @@ void follow_events(Events events, Findings& findings) {
     if (kStatusAfter.contains(event.action)) findings.status = kStatusAfter.at(event.action);
     findings.is_signed_off |= event.action == "signed_off";
     findings.is_reversed |= event.action == "reversed";
-    if (event.action.starts_with("revers"))
+    if (event.action.starts_with("revers")) {
       findings.is_reversal_proposed = event.action == "reversal_proposed";
+    }
   }
 }
 
@@ -125,8 +126,9 @@ void check_papers(Dossier& dossier, Events events) {
             (*event)["report_sha256"] == (paper.report().empty() ? "" : proof::sha256_hex(paper.report())),
         fmt::format("Its record of `{}` is not the one that was logged.", paper.action()));
   });
-  if (count < vouchers.size())
+  if (count < vouchers.size()) {
     throw proof::Discrepancy(fmt::format("Its record of `{}` is missing.", vouchers[count]->action));
+  }
 }
 
 v1::Report::Outcome outcome_of(const v1::Report& report) {
@@ -160,8 +162,9 @@ void reconcile(v1::Report& report, const ledger::Tally& tally,
   if (!layout.amount().empty()) tally.add_totals(*report.mutable_totals(), layout.amount_scale());
   *report.mutable_controls() = report.submission().controls();
   for (auto& control : *report.mutable_controls()) ledger::evaluate(control, tally, layout);
-  for (auto& control : ledger::evaluate_totals_rows(stated_totals, tally, layout))
+  for (auto& control : ledger::evaluate_totals_rows(stated_totals, tally, layout)) {
     *report.add_controls() = std::move(control);
+  }
   for (auto& control : *report.mutable_controls()) {
     if (!report.uncounted().empty()) control.set_result(v1::Control::PENDING);
   }

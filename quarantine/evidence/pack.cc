@@ -70,8 +70,9 @@ class PackedDossier final : public Dossier {
   void stream(const std::string& name, const formats::ByteSink& sink) const {
     const auto member = zip_.open(name);
     const void* data = nullptr;
-    for (int size = 0; member->Next(&data, &size);)
+    for (int size = 0; member->Next(&data, &size);) {
       sink({static_cast<const char*>(data), static_cast<std::size_t>(size)});
+    }
   }
   std::string read(const std::string& name) const {
     std::string content;
@@ -100,8 +101,9 @@ class PackedDossier final : public Dossier {
     const auto member = zip_.open(name);
     bool at_end = false;
     for (Message message; protobuf::util::ParseDelimitedFromZeroCopyStream(&message, member.get(), &at_end);
-         message.Clear())
+         message.Clear()) {
       visit(message);
+    }
     if (!at_end) throw Discrepancy(name + " is damaged.");
   }
 
@@ -115,12 +117,14 @@ std::vector<Entry> parse_entries(const std::string& text) {
   for (std::string id; std::getline(lines, id);) {
     Entry& entry = entries.emplace_back(Entry{.id = std::atoll(id.c_str())});
     for (auto* field : {&entry.time, &entry.actor, &entry.token_issuer, &entry.action, &entry.manifest_id,
-                        &entry.detail_json})
+                        &entry.detail_json}) {
       std::getline(lines, *field);
+    }
     written_again += entry.leaf_data();
     protobuf::Struct detail;
-    if (!protobuf::util::JsonStringToMessage(entry.detail_json, &detail).ok())
+    if (!protobuf::util::JsonStringToMessage(entry.detail_json, &detail).ok()) {
       throw Discrepancy("An event is damaged.");
+    }
     for (const auto& [name, value] : detail.fields()) entry.detail[name] = value.string_value();
   }
   if (written_again != text) throw Discrepancy("An event is damaged.");
@@ -137,8 +141,9 @@ void check_inclusion(std::span<const Entry> events, const std::string& proofs, c
     std::int64_t leaf = -1;
     words >> leaf;
     std::vector<proof::Hash> hashes;
-    for (std::string word; words >> word;)
+    for (std::string word; words >> word;) {
       hashes.push_back(proof::hash_from(proof::from_base64(word).value_or("")).value_or(proof::Hash()));
+    }
     if (!proof::verify_inclusion(leaf, proof::leaf_hash(event.leaf_data()), hashes, tree)) {
       throw Discrepancy(fmt::format("Event {} is not in the log that the checkpoint covers.", event.id));
     }
@@ -155,14 +160,16 @@ void check_sums(const PackedDossier& pack, const Entry& export_event) {
   for (const auto& name : std::span(kMembers).first(kSummed)) {
     proof::Sha256 digest;
     pack.stream(name, [&](std::string_view bytes) { digest.add(bytes); });
-    if (sums.find(fmt::format("{}  {}\n", digest.finish_hex(), name)) == std::string::npos)
+    if (sums.find(fmt::format("{}  {}\n", digest.finish_hex(), name)) == std::string::npos) {
       throw Discrepancy(name + " was changed.");
+    }
   }
 }
 
 VerifiedPack verify(PackedDossier& pack, const proof::VerifierKey& key) {
-  if (!std::ranges::is_permutation(pack.names(), kMembers))
+  if (!std::ranges::is_permutation(pack.names(), kMembers)) {
     throw Discrepancy("Files were added to the pack, or taken out of it.");
+  }
   auto events = parse_entries(pack.read("events"));
   const auto exported = parse_entries(pack.read("export"));
   if (exported.size() != 1) throw Discrepancy("The event of the export is damaged.");
@@ -172,8 +179,9 @@ VerifiedPack verify(PackedDossier& pack, const proof::VerifierKey& key) {
 
   const Findings findings = examine(pack, events);
   v1::Report report;
-  if (!protobuf::util::JsonStringToMessage(pack.read("report.json"), &report).ok())
+  if (!protobuf::util::JsonStringToMessage(pack.read("report.json"), &report).ok()) {
     throw Discrepancy("report.json is no report.");
+  }
   v1::Report recomputed = report;
   recomputed.set_manifest_id(exported[0].manifest_id);
   *recomputed.mutable_submission() = findings.submission;
@@ -201,8 +209,9 @@ PackWriter::PackWriter(std::filesystem::path folder, Dossier& dossier, std::span
   protobuf::util::JsonPrintOptions options;
   options.add_whitespace = options.always_print_primitive_fields = options.preserve_proto_field_names = true;
   std::string report_json;
-  if (!protobuf::util::MessageToJsonString(report, &report_json, options).ok())
+  if (!protobuf::util::MessageToJsonString(report, &report_json, options).ok()) {
     throw std::logic_error("a report has no JSON");
+  }
 
   write("file", [&](const auto& add) { dossier.read_file(add); });
   write("definition.toml", [&](const auto& add) { add(report.submission().definition_toml()); });
@@ -218,8 +227,9 @@ PackWriter::PackWriter(std::filesystem::path folder, Dossier& dossier, std::span
 std::filesystem::path PackWriter::finish(std::span<const Entry> events, const std::string& checkpoint,
                                          std::uint64_t tree_size, const proof::Subtrees& subtrees) {
   std::string proofs;
-  for (const Entry& event : events)
+  for (const Entry& event : events) {
     proofs += proof_line(event.leaf, proof::prove_inclusion(event.leaf, tree_size, subtrees));
+  }
   write_member(folder_ / "export", events.back().leaf_data());
   write_member(folder_ / "proofs", proofs);
   write_member(folder_ / "checkpoint", checkpoint);

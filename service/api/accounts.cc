@@ -55,10 +55,12 @@ void check_name(const std::string& name) {
     return formats::is_ascii_letter(c) || formats::is_digit(c) ||
            std::string_view("._@-").find(c) != std::string_view::npos;
   };
-  if (name.empty() || name.size() > kMaxNameBytes || !std::ranges::all_of(name, is_allowed))
+  if (name.empty() || name.size() > kMaxNameBytes || !std::ranges::all_of(name, is_allowed)) {
     refuse("A user's name is up to 64 letters, digits and . _ @ -");
-  if (formats::equals_ignoring_case(name, audit::Actor::service().name))
+  }
+  if (formats::equals_ignoring_case(name, audit::Actor::service().name)) {
     refuse("That name stands for the service itself.");
+  }
 }
 
 // Writes the user as given, with a new token if it has one, and logs it. The users' lock is held.
@@ -67,10 +69,12 @@ v1::User save(store::Transaction& transaction, const v1::User& user, const std::
   const std::set<std::string> roles(user.roles().begin(), user.roles().end());
   const auto unknown =
       std::ranges::find_if(roles, [](const auto& role) { return std::ranges::count(kRoles, role) == 0; });
-  if (roles.empty() || unknown != roles.end())
+  if (roles.empty() || unknown != roles.end()) {
     refuse(fmt::format("A user needs one or more of these roles: {}.", fmt::join(kRoles, ", ")));
-  if (roles.contains("admin") && !user.definitions().empty())
+  }
+  if (roles.contains("admin") && !user.definitions().empty()) {
     refuse("An admin cannot be limited to some definitions.");
+  }
   for (const auto& definition : user.definitions()) imports::newest_definition(transaction, definition);
 
   const auto expiry = user.has_token_expire_time() ? TimeUtil::ToString(user.token_expire_time()) : "";
@@ -134,16 +138,18 @@ bool has_role(const v1::User& user, std::string_view role) {
 
 v1::User find_user(store::Sql& sql, const std::string& name) {
   const auto rows = sql.exec(fmt::format("{} where name = $1", kSelectUser), name);
-  if (rows.empty())
+  if (rows.empty()) {
     throw Refusal(Refusal::kNotFound, fmt::format(R"(There is no user "{}".)", formats::excerpt(name)));
+  }
   return read_user(rows[0]);
 }
 
 std::vector<v1::User> list_users(store::Sql& sql, const std::string& after, int limit) {
   std::vector<v1::User> users;
   for (const auto row :
-       sql.exec(fmt::format("{} where name > $1 order by name limit $2", kSelectUser), after, limit))
+       sql.exec(fmt::format("{} where name > $1 order by name limit $2", kSelectUser), after, limit)) {
     users.push_back(read_user(row));
+  }
   return users;
 }
 
@@ -170,8 +176,9 @@ v1::User update_user(store::Transaction& transaction, const v1::UpdateUserReques
                      const audit::Actor& actor) {
   lock(transaction, store::LockSpace::kUsers);
   v1::User user = find_user(transaction, request.name());
-  if (!request.etag().empty() && request.etag() != user.etag())
+  if (!request.etag().empty() && request.etag() != user.etag()) {
     throw Refusal(Refusal::kStaleEtag, "The user has changed since you looked.");
+  }
   if (request.has_roles()) *user.mutable_roles() = request.roles().names();
   if (request.has_definitions()) *user.mutable_definitions() = request.definitions().names();
   if (request.has_disabled()) user.set_disabled(request.disabled());
@@ -183,8 +190,9 @@ v1::User rotate_token(store::Transaction& transaction, const v1::RotateTokenRequ
                       const v1::User& caller) {
   const bool is_admin = has_role(caller, "admin");
   const auto& name = request.name().empty() ? caller.name() : request.name();
-  if (name != caller.name() && !is_admin)
+  if (name != caller.name() && !is_admin) {
     throw Refusal(Refusal::kNotAllowed, "Only an admin replaces another user's token.");
+  }
   lock(transaction, store::LockSpace::kUsers);
   v1::User user = find_user(transaction, name);
   if (is_admin && name != caller.name()) user.clear_token_expire_time();
@@ -192,15 +200,17 @@ v1::User rotate_token(store::Transaction& transaction, const v1::RotateTokenRequ
       (is_admin || !user.has_token_expire_time() || request.token_expire_time() < user.token_expire_time())) {
     *user.mutable_token_expire_time() = request.token_expire_time();
   }
-  issue_token(user, caller.name());
+  // Whoever made the first token could have made this call too, so replacing one's own does not hide them.
+  issue_token(user, name == caller.name() ? caller.token_issuer() : caller.name());
   return save(transaction, user, "token_replaced", actor_of(caller));
 }
 
 void create_first_admin(store::Database& database, const std::filesystem::path& token_file) {
   store::Transaction transaction = database.begin();
   lock(transaction, store::LockSpace::kUsers);
-  if (transaction.exec("select from lazaret.account limit 1").empty())
+  if (transaction.exec("select from lazaret.account limit 1").empty()) {
     install_admin(transaction, token_file, "user_added");
+  }
 }
 
 void reset_admin(store::Database& database, const std::filesystem::path& token_file) {

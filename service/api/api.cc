@@ -191,10 +191,14 @@ Failure describe_current_exception() {
 
 std::optional<Failure> Api::call(std::string_view name, const std::string& secret, Exchange& exchange) {
   const auto rule = rules().find(name);
-  if (rule == rules().end())
+  if (rule == rules().end()) {
     return Failure{Failure::kUnimplemented, "INVALID_REQUEST", "There is no such call."};
+  }
   Call call{backend_, exchange, name};
   try {
+    // A call with no secret at all is no attempt at one: the console makes it to learn whether it is signed
+    // in.
+    if (secret.empty()) throw Refusal(Refusal::kUnauthenticated, "The call has no token.");
     auto user = authenticate(backend_.database, secret);
     if (!user) refuse_stranger();
     call.caller = std::move(*user);
@@ -212,8 +216,9 @@ std::optional<Failure> Api::call(std::string_view name, const std::string& secre
     // Trying to approve one's own work is worth knowing of even if it got no further than the preview.
     const bool would_change =
         rule->second.kind == kChanges && (!call.is_rehearsal || failure.code == Failure::kPermissionDenied);
-    if (would_change && !call.caller.name().empty() && failure.code != Failure::kUnavailable)
+    if (would_change && !call.caller.name().empty() && failure.code != Failure::kUnavailable) {
       log_refusal(call, failure);
+    }
     return failure;
   }
 }
@@ -237,8 +242,9 @@ void Api::refuse_stranger() {
 void Api::log_failed_sign_ins() {
   std::unique_lock lock(mutex_);
   const auto now = std::chrono::steady_clock::now();
-  if (failed_sign_ins_ == 0 || (logged_sign_ins_at_ && now - *logged_sign_ins_at_ < kSignInLogInterval))
+  if (failed_sign_ins_ == 0 || (logged_sign_ins_at_ && now - *logged_sign_ins_at_ < kSignInLogInterval)) {
     return;
+  }
   logged_sign_ins_at_ = now;
   const auto count = std::exchange(failed_sign_ins_, 0);
   lock.unlock();

@@ -40,8 +40,9 @@ audit::Query to_query(Call& call, Transaction& snapshot, const v1::ListEventsReq
     throw Refusal(Refusal::kInvalidRequest, "A line needs its manifest.");
   } else if (!call.scope().empty()) {
     query.subjects.emplace();
-    for (const auto id : quarantine::find_manifests(snapshot, {}, call.scope(), std::nullopt, INT32_MAX))
+    for (const auto id : quarantine::find_manifests(snapshot, {}, call.scope(), std::nullopt, INT32_MAX)) {
       query.subjects->push_back(batch::number_of(id));
+    }
   }
   if (const auto position = decode_page_token(request.page_token()); !position.empty()) {
     (request.newest_first() ? query.before_leaf : query.after_leaf) = number_in_page_token(position);
@@ -74,8 +75,9 @@ v1::ListEventsResponse read_events(Call& call, const v1::ListEventsRequest& requ
 
 void list_events(Call& call) {
   const auto request = call.request<v1::ListEventsRequest>();
-  if (request.is_export() && request.page_token().empty())
+  if (request.is_export() && request.page_token().empty()) {
     audit::append(call.backend.database, call.actor(), {"log_exported"});
+  }
   call.backend.sealer.seal();
   call.exchange.send(read_events(call, request));
 }
@@ -98,10 +100,11 @@ void get_checkpoint(Call& call) {
 
 void verify(Call& call) {
   const auto request = call.request<v1::VerifyRequest>();
-  if (!call.scope().empty())
+  if (!call.scope().empty()) {
     throw Refusal(Refusal::kNotAllowed,
                   "Verifying reads the whole log, and you are limited to some definitions. Verify an "
                   "evidence pack instead.");
+  }
   audit::Sealer& sealer = call.backend.sealer;
   v1::Verification verification;
   try {
@@ -109,6 +112,12 @@ void verify(Call& call) {
     std::vector<std::string> checkpoints;
     if (!request.checkpoint().empty()) checkpoints.push_back(request.checkpoint());
     if (const auto kept = sealer.kept_checkpoint()) checkpoints.push_back(*kept);
+    if (checkpoints.empty()) {
+      throw Refusal(
+          Refusal::kLogInconsistent,
+          "This lazaretd has never signed the log, so it has nothing outside the database to hold it "
+          "against. Give a checkpoint that you kept, or ask a replica that has the signing key.");
+    }
     const auto key = sealer.verifier_key();
     Transaction snapshot = call.backend.database.snapshot();
     quarantine::StoredEvidence evidence;

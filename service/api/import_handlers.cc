@@ -32,8 +32,9 @@ void check_may_import(const Call& call, const v1::ImportRequest& request) {
 v1::Report admit(Call& call, Transaction& transaction, imports::Admission& admission) {
   const auto [id, is_new] = admission.admit(transaction);
   const bool rehearses = is_new && call.is_rehearsal;
-  if (rehearses)
+  if (rehearses) {
     batch::execute(transaction, JobRepository(transaction).start(id, "dry run"), make_import_job);
+  }
   const imports::Manifest manifest = imports::load_manifest(transaction, id);
   const auto scope = call.scope();
   if (!scope.empty() && std::ranges::count(scope, manifest.submission.definition()) == 0) {
@@ -85,8 +86,9 @@ void draft(Call& call) {
 
 void upload(Call& call) {
   auto part = call.request<v1::UploadRequest>();
-  if (!part.has_file_name())
+  if (!part.has_file_name()) {
     throw Refusal(Refusal::kInvalidRequest, "An upload begins with the file's name.");
+  }
   call.detail["file_name"] = formats::excerpt(part.file_name());
   imports::InputWriter writer(call.backend.database, call.caller.name(), part.file_name());
   while (call.exchange.receive(part) && part.has_data()) writer.write(part.data());

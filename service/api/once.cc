@@ -18,8 +18,9 @@ std::string digest_of(const Call& call, const Message& request) {
 
 bool recall(store::Transaction& transaction, const Call& call, const std::string& request_id,
             const Message& request, Message& response) {
-  if (request_id.size() > kMaxRequestIdBytes)
+  if (request_id.size() > kMaxRequestIdBytes) {
     throw Refusal(Refusal::kInvalidRequest, "A request_id may be at most 128 bytes.");
+  }
   // The same request may be running now. This waits for it.
   lock(transaction, store::LockSpace::kRequest,
        std::stoll(proof::sha256_hex(call.caller.name() + '\n' + request_id).substr(0, 12), nullptr, 16));
@@ -27,8 +28,9 @@ bool recall(store::Transaction& transaction, const Call& call, const std::string
       transaction.exec("select sha256, response from lazaret.request where actor = $1 and id = $2",
                        call.caller.name(), request_id);
   if (rows.empty()) return false;
-  if (rows[0].text(0) != digest_of(call, request))
+  if (rows[0].text(0) != digest_of(call, request)) {
     throw Refusal(Refusal::kRequestIdReused, "This request_id was used before, for another request.");
+  }
   return response.ParseFromString(store::decompress(rows[0].bytes(1)));
 }
 
@@ -55,6 +57,8 @@ void carry_out_once(Call& call, const std::string& request_id, const Message& re
   for (int attempt = 1;; ++attempt) {
     try {
       store::Transaction transaction = call.backend.database.begin();
+      // A replica that freezes here must not keep a manifest locked for ever.
+      transaction.exec("set local idle_in_transaction_session_timeout = '60s'");
       if (is_remembered && recall(transaction, call, request_id, request, response)) return;
       change(transaction);
       if (is_remembered) {

@@ -15,8 +15,10 @@ v1::Report act_on_manifest(Call& call, Transaction& transaction, const v1::Manif
                            const std::function<void(imports::ManifestId)>& act) {
   const auto id = call.manifest(transaction, request.manifest_id()).id;
   const auto manifest = imports::lock_manifest(transaction, id);
-  if (!request.etag().empty() && request.etag() != build_report(transaction, manifest, Detail::kBrief).etag())
+  if (!request.etag().empty() &&
+      request.etag() != build_report(transaction, manifest, Detail::kBrief).etag()) {
     quarantine::refuse_stale("The manifest has");
+  }
   act(id);
   return build_report(transaction, imports::load_manifest(transaction, id), Detail::kQuick);
 }
@@ -43,8 +45,9 @@ v1::Report get_report(Call& call, Transaction& snapshot, const v1::GetReportRequ
   const auto manifest = call.manifest(snapshot, request.manifest_id());
   v1::Report report = request.signed_off() ? quarantine::load_signed_report(snapshot, manifest.id)
                                            : build_report(snapshot, manifest, Detail::kFull);
-  if (request.check_target())
+  if (request.check_target()) {
     *report.mutable_target_check() = quarantine::LoadedRows(snapshot, manifest).compare();
+  }
   return report;
 }
 

@@ -70,18 +70,21 @@ class ConnectExchange final : public Exchange {
     std::string body = read_body(http_);
     if (is_stream_) {
       const auto content = body.substr(std::min(body.size(), kEnvelopeBytes));
-      if (envelope(0, content) != body)
+      if (envelope(0, content) != body) {
         throw Refusal(Refusal::kInvalidRequest,
                       "The request must be one uncompressed message in an envelope.");
+      }
       body = content;
     }
-    if (!is_json_ && !message.ParseFromString(body))
+    if (!is_json_ && !message.ParseFromString(body)) {
       throw Refusal(Refusal::kInvalidRequest, "The request is not a " + message.GetTypeName() + ".");
+    }
     const auto status = is_json_ ? protobuf::util::JsonStringToMessage(body.empty() ? "{}" : body, &message)
                                  : protobuf::util::Status();
-    if (!status.ok())
+    if (!status.ok()) {
       throw Refusal(Refusal::kInvalidRequest,
                     "The request is not a " + message.GetTypeName() + ": " + std::string(status.message()));
+    }
     return true;
   }
 
@@ -147,8 +150,9 @@ class UploadExchange final : public Exchange {
 std::string read_body(HttpExchange& http) {
   std::string body;
   for (auto piece = http.read(); !piece.empty(); piece = http.read()) {
-    if (body.append(piece).size() > wire::kMaxMessageBytes)
+    if (body.append(piece).size() > wire::kMaxMessageBytes) {
       throw Refusal(Refusal::kInvalidRequest, "A request may be at most 4 MiB.");
+    }
   }
   return body;
 }
@@ -190,8 +194,9 @@ void serve_call(Api& api, HttpExchange& http, std::string_view name, const std::
 void serve_upload(Api& api, HttpExchange& http, const std::string& file_name, const std::string& secret,
                   HttpHeaders headers) {
   UploadExchange exchange(http, file_name);
-  if (const auto failure = api.call("Upload", secret, exchange))
+  if (const auto failure = api.call("Upload", secret, exchange)) {
     return respond_with_failure(http, *failure, headers);
+  }
   headers.emplace_back("Content-Type", "application/json");
   http.respond(200, headers, exchange.response());
 }

@@ -35,8 +35,9 @@ std::string_view value_in(std::string_view list, char separator, std::string_vie
     const auto item = list.substr(0, list.find(separator));
     list.remove_prefix(std::min(list.size(), item.size() + 1));
     const auto pair = formats::trim(item);
-    if (pair.starts_with(name) && pair.substr(name.size()).starts_with('='))
+    if (pair.starts_with(name) && pair.substr(name.size()).starts_with('=')) {
       return pair.substr(name.size() + 1);
+    }
   }
   return "";
 }
@@ -46,8 +47,9 @@ std::string percent_decoded(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     unsigned char byte = text[at];
     if (byte == '%' && at + 2 < text.size() &&
-        std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16).ptr == &text[at + 1] + 2)
+        std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16).ptr == &text[at + 1] + 2) {
       at += 2;
+    }
     decoded += static_cast<char>(byte);
   }
   return decoded;
@@ -97,8 +99,9 @@ void Gateway::route(HttpExchange& http) const {
   const auto& secret = bearer.empty() ? cookie : bearer;
   const auto calls = wire::path_of("");
   if (http.method() != "POST") return http.respond(405, safe_headers(), "");
-  if (path.starts_with(calls))
+  if (path.starts_with(calls)) {
     return serve_call(api_, http, path.substr(calls.size()), secret, safe_headers());
+  }
   if (path != "/upload") throw Refusal(Refusal::kNotFound, "There is nothing here.");
   const auto query = http.target().substr(std::min(http.target().size(), path.size() + 1));
   serve_upload(api_, http, percent_decoded(value_in(query, '&', "name")), secret, safe_headers());
@@ -122,8 +125,9 @@ void Gateway::serve_session(HttpExchange& http, const std::string& cookie) const
 void Gateway::serve_console(HttpExchange& http, std::string_view path) const {
   const bool is_asset = path.starts_with("/assets/");
   const auto file = console_.find(is_asset ? path.substr(1) : "index.html");
-  if (file == console_.end())
+  if (file == console_.end()) {
     throw Refusal(Refusal::kNotFound, "There is no such file, or lazaretd was built without its console.");
+  }
   HttpHeaders headers =
       safe_headers(is_asset ? "max-age=31536000, immutable" : "no-cache");  // an asset's name has its digest
   headers.emplace_back("Content-Type", media_type(file->first));

@@ -84,8 +84,9 @@ class Request final : public HttpExchange {
   }
 
   void write(std::string_view piece) override {
-    if (!piece.empty())
+    if (!piece.empty()) {
       send((std::ostringstream() << std::hex << piece.size() << "\r\n" << piece << "\r\n").view());
+    }
   }
 
   // Whether the connection can take another request.
