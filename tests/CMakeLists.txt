@@ -25,3 +25,6 @@ endfunction()
 lazaret_suite(unit 1 lazaret_evidence lazaret_import ICU::uc ZLIB::ZLIB)
 lazaret_suite(integration 3 lazaret_cli lazaret_engine PkgConfig::grpc__)
 lazaret_suite(destructive 3 lazaret_engine)
+
+add_test(NAME browser COMMAND ${PROJECT_SOURCE_DIR}/scripts/console test)
+set_tests_properties(browser PROPERTIES TIMEOUT 900 ENVIRONMENT LAZARET_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

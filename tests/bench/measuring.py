@@ -66,7 +66,9 @@ class Bench:
     def median(self, action: Callable[[], Any]) -> float:
         return statistics.median(timed(action) for _ in range(self.runs))
 
-    def record(self, what: str, value: float, unit: str, goal: Optional[float] = None, note: str = "") -> None:
+    def record(
+        self, what: str, value: float, unit: str, goal: Optional[float] = None, note: str = ""
+    ) -> None:
         """`goal` is the most that `value` should be."""
         verdict = "" if goal is None else f"{'meets' if value <= goal else 'MISSES'} {goal:g}"
         line = f"{what:<58}{value:>9.2f} {unit:<5}{verdict:<13}{note}"

@@ -14,8 +14,16 @@ HEADER = ["payment_id", "booking_date", "account", "counterparty", "amount", "cu
 ACCOUNTS = 1000
 
 CURRENCIES = ["EUR", "EUR", "EUR", "USD", "USD", "GBP", "CHF"]
-PARTIES = ["Northwind Trading", "Müller & Söhne GmbH", "Acme Tools, Inc.", 'The "Harbour" Café',
-           "Société Lumière", "Kestrel Logistics", "Baltic Paper Oy", "Orchard Lane Clinic"]
+PARTIES = [
+    "Northwind Trading",
+    "Müller & Söhne GmbH",
+    "Acme Tools, Inc.",
+    'The "Harbour" Café',
+    "Société Lumière",
+    "Kestrel Logistics",
+    "Baltic Paper Oy",
+    "Orchard Lane Clinic",
+]
 DAYS = [(date(2026, 1, 1) + timedelta(days=n)).isoformat() for n in range(365)]
 BREAKS = [(4, "12x.50"), (4, "10.005"), (1, "2026-02-30"), (5, "EURO"), (2, "")]
 
@@ -72,9 +80,15 @@ def generate(path: Path, recipe: Recipe, seed: int) -> Truth:
         writer.writerow(HEADER)
         for line, number in enumerate(numbers, start=2):
             cents = rng.randrange(-500_000, 5_000_000)
-            row = [f"{recipe.prefix}-{number:09d}", rng.choice(DAYS), f"ACC-{rng.randrange(ACCOUNTS):04d}",
-                   rng.choice(PARTIES), money(cents), rng.choice(CURRENCIES),
-                   f"Invoice {rng.randrange(10**7):07d}"]
+            row = [
+                f"{recipe.prefix}-{number:09d}",
+                rng.choice(DAYS),
+                f"ACC-{rng.randrange(ACCOUNTS):04d}",
+                rng.choice(PARTIES),
+                money(cents),
+                rng.choice(CURRENCIES),
+                f"Invoice {rng.randrange(10**7):07d}",
+            ]
             draw = rng.random()
             is_bad = True
             if draw < recipe.invalid:

@@ -16,7 +16,9 @@ def wait_until(holds: Callable[[], bool]) -> None:
 
 
 def committed(bench: Bench, manifest: str) -> int:
-    return int(bench.stage.sql(f"select sum(read_count) from lazaret.step_execution where job_id = {manifest}") or 0)
+    return int(
+        bench.stage.sql(f"select sum(read_count) from lazaret.step_execution where job_id = {manifest}") or 0
+    )
 
 
 def large(bench: Bench) -> None:
@@ -25,19 +27,27 @@ def large(bench: Bench) -> None:
     bench.reset(KEYED)
     bench.stage.server.reset_peak_memory()
     bench.record_ratio(f"{truth.rows:,} rows, once, to a tenth of them", bench.time_import(truth), usual, 11)
-    bench.record(f"{truth.rows:,} rows, lazaretd's peak memory", bench.stage.server.peak_megabytes(), "MB", 200)
+    bench.record(
+        f"{truth.rows:,} rows, lazaretd's peak memory", bench.stage.server.peak_megabytes(), "MB", 200
+    )
 
     bench.reset(KEYED)
-    manifest = bench.stage.json("import", truth.path, "--table", "payments", "--timeout", 3600, "--no-wait")["manifest_id"]
+    manifest = bench.stage.json("import", truth.path, "--table", "payments", "--timeout", 3600, "--no-wait")[
+        "manifest_id"
+    ]
     wait_until(lambda: committed(bench, manifest) >= truth.rows * 0.9)
     bench.stage.run("stop", manifest)
     bench.stage.run("wait", manifest, statuses=[1])
     stopped_at = committed(bench, manifest)
     bench.stage.check(bench.stage.json("restart", manifest), truth)
-    seconds = bench.stage.sql(f"""
-        with restart as (select id, time from lazaret.audit_event where manifest_id = {manifest} and action = 'job_restarted')
+    seconds = bench.stage.sql(
+        f"""
+        with restart as (
+          select id, time from lazaret.audit_event
+          where manifest_id = {manifest} and action = 'job_restarted')
         select extract(epoch from min(e.time - restart.time)) from lazaret.audit_event e, restart
-        where manifest_id = {manifest} and action = 'chunk_committed' and e.id > restart.id""")
+        where manifest_id = {manifest} and action = 'chunk_committed' and e.id > restart.id"""
+    )
     bench.record(f"From a restart at row {stopped_at:,} to its first chunk", float(seconds), "s", 1)
 
 
@@ -45,7 +55,9 @@ def takeover(bench: Bench) -> None:
     stage = bench.stage
     truth = bench.file()
     bench.reset(KEYED)
-    importer = stage.start("import", truth.path, "--table", "payments", "--set", "chunk_size=500", "--timeout", 5)
+    importer = stage.start(
+        "import", truth.path, "--table", "payments", "--set", "chunk_size=500", "--timeout", 5
+    )
     wait_until(lambda: stage.sql("select exists (select from payments)") == "t")
     manifest = stage.sql("select max(id) from lazaret.manifest")
     stage.server.kill()

@@ -58,8 +58,13 @@ class Soak:
             table = f"payments_{number}"
             has_key, extra = rng.choice(KINDS)
             self.stage.sql(schema(table, has_key) + extra.format(table))
-        recipe = Recipe(rows=rng.randrange(2_000, 30_000), invalid=0.01, repeated=0.01 if has_key else 0,
-                        orphan=0.005 if extra else 0, shuffled=rng.random() < 0.5)
+        recipe = Recipe(
+            rows=rng.randrange(2_000, 30_000),
+            invalid=0.01,
+            repeated=0.01 if has_key else 0,
+            orphan=0.005 if extra else 0,
+            shuffled=rng.random() < 0.5,
+        )
         truth = generate(self.stage.folder / f"{table}.csv", recipe, rng.getrandbits(32))
         return Job(table, truth, rng.choice([50, 200, 1000]))
 
@@ -79,21 +84,34 @@ class Soak:
     def check(self, job: Job, manifest: str) -> None:
         rejected = set(job.truth.rejected_lines)
         with job.truth.path.open(newline="", encoding="utf-8") as file:
-            good = [(line, row["payment_id"], row["amount"])
-                    for line, row in enumerate(csv.DictReader(file), start=2) if line not in rejected]
+            good = [
+                (line, row["payment_id"], row["amount"])
+                for line, row in enumerate(csv.DictReader(file), start=2)
+                if line not in rejected
+            ]
         in_table = self.stage.sql(f"select payment_id, amount from {job.table}").splitlines()
-        require(sorted(in_table) == sorted(f"{key}|{amount}" for _, key, amount in good),
-                f"{job.table} has lost, doubled or changed a row")
-        accepted = [(int(record["line"]), record["amount"])
-                    for record in self.stage.json_lines("ids", manifest, "accepted")]
-        require(accepted == [(line, amount) for line, _, amount in good],
-                f"the receipts of manifest {manifest} are not its good rows")
+        require(
+            sorted(in_table) == sorted(f"{key}|{amount}" for _, key, amount in good),
+            f"{job.table} has lost, doubled or changed a row",
+        )
+        accepted = [
+            (int(record["line"]), record["amount"])
+            for record in self.stage.json_lines("ids", manifest, "accepted")
+        ]
+        require(
+            accepted == [(line, amount) for line, _, amount in good],
+            f"the receipts of manifest {manifest} are not its good rows",
+        )
         quarantined = [int(record["line"]) for record in self.stage.json_lines("rejections", manifest)]
-        require(quarantined == job.truth.rejected_lines,
-                f"the quarantine of manifest {manifest} is not its bad rows, once each")
-        logged = self.stage.sql(f"""
+        require(
+            quarantined == job.truth.rejected_lines,
+            f"the quarantine of manifest {manifest} is not its bad rows, once each",
+        )
+        logged = self.stage.sql(
+            f"""
             select sum((detail ->> 'written')::int), sum((detail ->> 'skipped')::int) from lazaret.audit_event
-            where manifest_id = {manifest} and action = 'chunk_committed'""")
+            where manifest_id = {manifest} and action = 'chunk_committed'"""
+        )
         require(logged == f"{len(good)}|{len(rejected)}", f"the log of manifest {manifest} counts {logged}")
         job.truth.path.unlink()
 
@@ -124,22 +142,28 @@ class Soak:
 
     def check_log(self) -> None:
         self.stage.run("audit", "checkpoint", statuses=[0])
-        faults = self.stage.sql("""
+        faults = self.stage.sql(
+            """
             select (select count(*) from lazaret.audit_event e
                     where (select count(*) from lazaret.audit_leaf where event_id = e.id) <> 1),
                    (select count(*) from lazaret.audit_leaf) - (select count(*) from lazaret.audit_event),
-                   (select max(leaf) + 1 - count(*) from lazaret.audit_leaf)""")
+                   (select max(leaf) + 1 - count(*) from lazaret.audit_leaf)"""
+        )
         require(faults == "0|0|0", f"events without one leaf, leaves with no event, and gaps: {faults}")
         self.stage.run("audit", "verify", statuses=[0])
 
     def summary(self) -> str:
-        imports, rows, rejected, lost, events = self.stage.sql("""
+        imports, rows, rejected, lost, events = self.stage.sql(
+            """
             select count(distinct job_id), sum(read_count), sum(skip_count),
                    (select count(*) from lazaret.job_execution where failure like 'WorkerLost%'),
                    (select count(*) from lazaret.audit_leaf)
-            from lazaret.step_execution""").split("|")
-        return (f"{imports} imports of {int(rows):,} rows, {int(rejected):,} of them rejected. "
-                f"{lost} executions lost their worker. Each of {int(events):,} events has one leaf.")
+            from lazaret.step_execution"""
+        ).split("|")
+        return (
+            f"{imports} imports of {int(rows):,} rows, {int(rejected):,} of them rejected. "
+            f"{lost} executions lost their worker. Each of {int(events):,} events has one leaf."
+        )
 
 
 def wait_for(futures: list["Future[None]"]) -> None:
@@ -152,8 +176,12 @@ def run_kills(soak: Soak, kills: int) -> None:
     with ThreadPoolExecutor(IMPORTS_IN_FLIGHT + len(replicas)) as pool:
         importers = [pool.submit(soak.keep_importing) for _ in range(IMPORTS_IN_FLIGHT)]
         try:
-            wait_for([pool.submit(soak.keep_killing, replica, share)
-                      for replica, share in zip(replicas, (kills // 2, kills - kills // 2))])
+            wait_for(
+                [
+                    pool.submit(soak.keep_killing, replica, share)
+                    for replica, share in zip(replicas, (kills // 2, kills - kills // 2))
+                ]
+            )
         finally:
             soak.is_over.set()
         wait_for(importers)

@@ -29,8 +29,20 @@ class Server:
         address_file.unlink(missing_ok=True)
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [str(BIN / "lazaretd"), "--data", str(self.data), "--listen", self.address, "--http", "off",
-                 *self.flags], stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+                [
+                    str(BIN / "lazaretd"),
+                    "--data",
+                    str(self.data),
+                    "--listen",
+                    self.address,
+                    "--http",
+                    "off",
+                    *self.flags,
+                ],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
         while not address_file.exists():
             if self.process.poll() is not None:
                 raise RuntimeError("lazaretd did not start:\n" + self.log.read_text()[-2000:])
@@ -80,9 +92,13 @@ class Stage:
     def psql(self, *arguments: str, stdin: Optional[Path] = None) -> str:
         with open(stdin or os.devnull, "rb") as source:
             return subprocess.run(
-                ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-d", self.database, *arguments], stdin=source,
-                env={**os.environ, "PGOPTIONS": "-c client_min_messages=error"}, check=True,
-                stdout=subprocess.PIPE, text=True).stdout.strip()
+                ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-d", self.database, *arguments],
+                stdin=source,
+                env={**os.environ, "PGOPTIONS": "-c client_min_messages=error"},
+                check=True,
+                stdout=subprocess.PIPE,
+                text=True,
+            ).stdout.strip()
 
     def sql(self, statement: str) -> str:
         return self.psql("-c", statement)
@@ -91,13 +107,21 @@ class Stage:
         """On an external database, the role needs pg_checkpoint."""
         self.psql("-d", self.database.replace("user=lazaretd", "user=postgres"), "-c", "checkpoint")
 
-    def start(self, *arguments: object, server: Optional[Server] = None,
-              token: Optional[str] = None) -> "subprocess.Popen[bytes]":
+    def start(
+        self, *arguments: object, server: Optional[Server] = None, token: Optional[str] = None
+    ) -> "subprocess.Popen[bytes]":
         """Starts `lazaret --json ARGUMENTS`, with its output in a pipe."""
-        environment = {**os.environ, "LAZARET_SERVER": (server or self.server).address,
-                       "LAZARET_TOKEN": token or self.token}
-        return subprocess.Popen([str(BIN / "lazaret"), "--json", *map(str, arguments)], env=environment,
-                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+        environment = {
+            **os.environ,
+            "LAZARET_SERVER": (server or self.server).address,
+            "LAZARET_TOKEN": token or self.token,
+        }
+        return subprocess.Popen(
+            [str(BIN / "lazaret"), "--json", *map(str, arguments)],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+        )
 
     def run(self, *arguments: object, token: Optional[str] = None, statuses: Sequence[int] = (0, 3)) -> bytes:
         process = self.start(*arguments, token=token)
@@ -114,10 +138,18 @@ class Stage:
 
     def check(self, report: Any, truth: Truth, table: str = "payments") -> None:
         """Raises unless the report, the rejected lines and the table are what the generator made."""
-        rejected = [int(record["line"]) for record in self.json_lines("ids", report["manifest_id"], "rejected")]
+        rejected = [
+            int(record["line"]) for record in self.json_lines("ids", report["manifest_id"], "rejected")
+        ]
         reported = {total["currency"]: total["accepted"] for total in report["totals"] if total["currency"]}
         rows = self.sql(f"select currency, sum(amount) from {table} group by 1").splitlines()
         in_table = {currency: amount for currency, amount in (row.split("|") for row in rows)}
         found = (report["status"], int(report["counts"]["records"]), rejected, reported, in_table)
-        if found != ("COMPLETED", truth.rows, truth.rejected_lines, truth.accepted_totals, truth.accepted_totals):
+        if found != (
+            "COMPLETED",
+            truth.rows,
+            truth.rejected_lines,
+            truth.accepted_totals,
+            truth.accepted_totals,
+        ):
             raise AssertionError(f"the import of {truth.path} is not the generator's truth: {report}")
