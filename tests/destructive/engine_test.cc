@@ -71,7 +71,7 @@ class Hooked final : public ItemWriter<int>,
 };
 
 template <class Error>
-std::function<void(int)> throws_at(int number, Error error) {
+std::function<void(int)> throws_at(int number, const Error& error) {
   return [=](int reached) {
     if (reached == number) throw Error(error);
   };
