@@ -37,13 +37,14 @@ std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
                  extract(epoch from created_at) * 1e6
           from (
             select *, sum(weight) over (order by manifest_id, line) - weight as weight_before from (
-              select *, 2 * (octet_length(raw) + octet_length(problems)) as weight from lazaret.rejection r
+              select * from lazaret.rejection r
               where {} and ($4::text[] = '{{}}' or manifest_id in (select id from lazaret.manifest where definition = any ($4)))
                 and ($5::bigint[] = '{{}}' or line = any ($5)) and ($6::text[] = '{{}}' or state = any ($6))
                 and ($7 = '' or $7 = any (codes)) and ($8 = '' or $8 = any (fields)) and ($9 = '' or cause = $9)
                 and ($10 = '' or key = $10) and ($11 = '' or assignee = $11)
                 and ($12 = 0 or created_at <= now() - $12 * interval '1 day') and ({})
-              order by manifest_id, line offset $13 limit $14) r) r
+              order by manifest_id, line offset $13 limit $14) r,
+              lateral (select 2 * (octet_length(raw) + octet_length(problems)) as weight) w) r
           where weight_before < $15 order by manifest_id, line)",
                            query.manifest ? "manifest_id = $1 and line > $3 and $2::bigint >= 0"
                                           : "$1::bigint is null and (manifest_id, line) > ($2, $3)",

@@ -4,6 +4,7 @@
 
 #include "batch/engine/job_repository.h"
 #include "quarantine/decisions.h"
+#include "quarantine/ids.h"
 #include "quarantine/loaded_rows.h"
 #include "quarantine/report.h"
 #include "store/locks.h"
@@ -27,7 +28,7 @@ Manifest lock_for_reversal(store::Transaction& transaction, ManifestId id) {
   Manifest manifest = imports::lock_manifest(transaction, id);
   if (manifest.standing == Manifest::Standing::kReversed) refuse(manifest, "was reversed already.");
   if (batch::is_running(batch::JobRepository(transaction).lock(id))) {
-    refuse(manifest, "is still being imported. `stop` it first.");
+    refuse(manifest, "is still being imported. Stop it first.");
   }
   return manifest;
 }
@@ -60,6 +61,30 @@ void refuse_if_relied_on(store::Transaction& transaction, const Manifest& manife
           other, count, line));
 }
 
+// A key alone does not say whose row it is, if the table was emptied and a later import has loaded it again.
+void refuse_if_loaded_again(store::Transaction& transaction, const Manifest& manifest,
+                            const LoadedRows& rows) {
+  if (imports::inspect(transaction, manifest.submission.table()).records_origin()) return;
+  transaction.exec(fmt::format("create index on {} (key)", rows.table()));
+  for (const auto row : transaction.exec(R"(
+           select m.id from lazaret.manifest m join lazaret.target t on t.id = target_id
+           where m.id > $1 and (t.id = $2 or t.name = $3) and standing <> 'reversed')",
+                                         manifest.id, manifest.target_id, manifest.submission.table())) {
+    const Manifest later = imports::load_manifest(transaction, row.get<ManifestId>(0));
+    if (later.layout().key().empty()) continue;
+    list_ids(transaction, later, v1::ListIdsRequest::ACCEPTED, [&](const v1::ListIdsResponse& page) {
+      store::Array keys;
+      for (const auto& id : page.ids()) keys.add(id.key());
+      const auto shared = transaction.exec(
+          fmt::format("select key from {} where key = any ($1) limit 1", rows.table()), keys);
+      if (shared.empty()) return;
+      refuse(manifest, fmt::format("cannot be reversed: the row with the key {} is now that of manifest {}, "
+                                   "which loaded it again.",
+                                   shared[0].text(0), later.number()));
+    });
+  }
+}
+
 void refuse_unless_unchanged(const Manifest& manifest, const v1::TargetCheck& check) {
   if (check.result() == v1::TargetCheck::NOT_CHECKABLE) {
     refuse(manifest,
@@ -77,7 +102,7 @@ void refuse_unless_unchanged(const Manifest& manifest, const v1::TargetCheck& ch
 
 v1::Decision pending_proposal(store::Transaction& transaction, const Manifest& manifest) {
   if (manifest.standing != Manifest::Standing::kReversalProposed) {
-    refuse(manifest, "has no reversal awaiting approval. `reverse` proposes one.");
+    refuse(manifest, "has no reversal awaiting approval. Someone must propose one first.");
   }
   return load_decisions(transaction, manifest.id).reversal_proposal.value();
 }
@@ -94,7 +119,8 @@ void sign_off(Desk& desk, const std::string& explanation) {
                                  report.counts().rejected() - report.counts().written_off()));
   }
   if (report.outcome() == v1::Report::CONTROL_MISMATCH && explanation.empty()) {
-    refuse(manifest, "does not tie to its controls. To sign it off all the same, say why with --explain.");
+    refuse(manifest,
+           "does not tie to its controls. To sign it off all the same, give an explanation (--explain).");
   }
   if (!explanation.empty()) require_reason(explanation, "Signing off a mismatch");
   report.set_self_approved(report.self_approved() || is_own);
@@ -114,6 +140,7 @@ void propose_reversal(store::Transaction& transaction, ManifestId id, const std:
   LoadedRows rows(transaction, manifest);
   refuse_unless_unchanged(manifest, rows.compare());
   refuse_if_relied_on(transaction, manifest, rows);
+  refuse_if_loaded_again(transaction, manifest, rows);
   record_decision(transaction, clerk.actor, {"reversal_proposed", manifest.number()}, reason, false);
 }
 
@@ -129,6 +156,7 @@ void approve_reversal(store::Transaction& transaction, ManifestId id, const Cler
   const v1::TargetCheck removed = rows.remove();
   refuse_unless_unchanged(manifest, removed);
   refuse_if_relied_on(transaction, manifest, rows);
+  refuse_if_loaded_again(transaction, manifest, rows);
 
   batch::JobRepository jobs(transaction);
   const auto status = jobs.instance(id).status;

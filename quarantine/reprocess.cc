@@ -1,6 +1,7 @@
 #include "quarantine/reprocess.h"
 
 #include <algorithm>
+#include <set>
 
 #include "batch/import/row_writer.h"
 
@@ -29,13 +30,13 @@ bool wants_loading(const Case& one) {
 
 // Writing off one of its records mends a journal only where the rest can be shown to balance. Otherwise the
 // rest would load as a part of a journal, so each needs an approval of its own.
-bool is_ready(Journal journal, bool must_balance) {
+bool is_ready(Journal journal, bool must_balance, bool was_mended) {
   const bool lost_a_record = std::ranges::count(journal, Rejection::WRITTEN_OFF, &Case::state) > 0;
   const auto goes_along = [&](const Case& one) {
     return one.is_resolved() || wants_loading(one) || (is_held(one) && (must_balance || !lost_a_record));
   };
   return std::ranges::all_of(journal, goes_along) &&
-         (lost_a_record || std::ranges::any_of(journal, wants_loading));
+         (lost_a_record || was_mended || std::ranges::any_of(journal, wants_loading));
 }
 
 bool is_same_trouble(const Problems& before, const std::vector<v1::Problem>& now) {
@@ -48,21 +49,47 @@ class Reprocessor {
  public:
   explicit Reprocessor(Desk& desk) : desk_(desk) {}
 
-  // `cases` are whole journals.
-  void take(Journal cases) {
-    for (auto begin = cases.begin(), end = begin; begin != cases.end(); begin = end) {
-      const auto journal = begin->record.journal_line();
-      end = std::find_if(begin + 1, cases.end(), [&](const Case& one) {
-        return journal == 0 || one.record.journal_line() != journal;
-      });
-      if (is_ready({begin, end}, journal != 0 && desk_.reader().recipe()->definition.balanced)) {
-        queue({begin, end});
-      }
+  // Returns how many it has dealt with. Unless these are the last cases, their last journal may go on in the
+  // next.
+  std::size_t take(Journal cases, bool are_last) {
+    for (const Case& one : cases) {
+      if (one.state() == Rejection::APPROVED) mended_.insert(one.record.journal_line());
+    }
+    std::size_t done = 0;
+    while (done < cases.size()) {
+      const auto imported_in = cases[done].record.journal_line();
+      const Journal journal =
+          cases.subspan(done, imported_in == 0 ? 1 : length_of_journal(cases.subspan(done)));
+      if (imported_in != 0 && !are_last && done + journal.size() == cases.size()) break;
+      const bool must_balance = imported_in != 0 && desk_.reader().recipe()->definition.balanced;
+      if (is_ready(journal, must_balance, imported_in != 0 && mended_.contains(imported_in))) queue(journal);
+      done += journal.size();
     }
     load();
+    return done;
   }
 
  private:
+  // A correction may have moved a record to the journal beside it. One that names none stays with all of its
+  // own.
+  std::size_t length_of_journal(Journal cases) {
+    std::string name;
+    bool is_adrift = false;
+    imports::Item item;
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      const Case& one = cases[index];
+      const Changes changes = one.state() == Rejection::PROPOSED ? Changes() : one.standing.changes();
+      desk_.reader().read(one, changes, CaseReader::version_for(changes), item);
+      const bool is_named = !item.value.group.empty() && !item.value.group_is_doubtful;
+      const bool came_together =
+          index == 0 || one.record.journal_line() == cases[index - 1].record.journal_line();
+      if (is_named && !name.empty() && !is_adrift ? item.value.group != name : !came_together) return index;
+      is_adrift = !is_named && (is_adrift || item.fate == batch::Fate::kSkip);
+      if (is_named) name = item.value.group;
+    }
+    return cases.size();
+  }
+
   void queue(Journal journal) {
     int version = 0;
     for (const Case& one : journal) {
@@ -71,7 +98,9 @@ class Reprocessor {
     if (version != version_) load();
     version_ = version;
     for (Case& one : journal) {
-      if (!one.is_resolved()) queued_.push_back(&one);
+      if (one.is_resolved()) continue;
+      queued_.push_back(&one);
+      journals_.push_back(one.record.journal_line() != 0 ? journal.front().line() : 0);
     }
   }
 
@@ -84,7 +113,7 @@ class Reprocessor {
       desk_.reader().read(one, one.standing.changes(), version_, items[index]);
       desk_.reader().read(one, {}, version_, originals[index]);
       items[index].value.as_it_came = &originals[index].value;
-      items[index].value.journal = one.record.journal_line();
+      items[index].value.journal = journals_[index];
       items[index].value.vouched_for = one.find_change(v1::Change::NOT_A_REPEAT) != nullptr;
     }
 
@@ -99,6 +128,7 @@ class Reprocessor {
         std::to_string(std::ranges::count(items, batch::Fate::kWrite, &imports::Item::fate));
     desk_.reviser().save(std::move(event));
     queued_.clear();
+    journals_.clear();
   }
 
   void record_result(Case& one, const imports::Item& item) {
@@ -122,6 +152,8 @@ class Reprocessor {
   Desk& desk_;
   int version_ = 0;
   std::vector<Case*> queued_;
+  std::vector<std::int64_t> journals_;  // of each of them
+  std::set<std::int64_t> mended_;       // journals, as they were imported, that have an approved correction
 };
 
 }  // namespace
@@ -133,14 +165,10 @@ void reprocess(Desk& desk) {
   for (auto page = next_cases(desk.transaction(), query); !page.empty();
        page = next_cases(desk.transaction(), query)) {
     std::ranges::move(page, std::back_inserter(pending));
-    // The last journal may go on in the next page.
-    const auto journal = pending.back().record.journal_line();
-    const auto last = std::ranges::find_if(
-        pending, [&](const Case& one) { return journal != 0 && one.record.journal_line() == journal; });
-    reprocessor.take({pending.begin(), last});
-    pending.erase(pending.begin(), last);
+    pending.erase(pending.begin(),
+                  pending.begin() + static_cast<std::ptrdiff_t>(reprocessor.take(pending, false)));
   }
-  reprocessor.take(pending);
+  reprocessor.take(pending, true);
 }
 
 }  // namespace lazaret::quarantine

@@ -118,13 +118,22 @@ void Admission::check_controls(store::Database& database, const v1::ImportReques
 
   // Only what is rejected can be corrected, so only that may excuse a difference.
   ledger::Tally tally;
+  bool ends_in_damage = false;
   scan(database, ManifestId{}, unpacked_->text().id, recipe_, "", [&](const Item& item) {
+    ends_in_damage =
+        item.fate == batch::Fate::kSkip && item.value.problems[0].code() == code::kMalformedRecord;
     if (item.fate != batch::Fate::kSkip) return tally.add(item.value.entry());
     tally.at(ledger::Bucket::kOpen, item.value.currency).add(item.value.amount);
   });
+  // What is missing from a file that was cut off in the middle of a record is more than that record's amount.
+  StoredInput text(database, unpacked_->text().id);
+  const auto last_bytes = formats::read_bytes(text, text.size() - std::min<std::uint64_t>(text.size(), 2), 2);
+  const bool is_cut_off = ends_in_damage && last_bytes.find_first_of("\r\n") == std::string::npos;
   for (v1::Control control : submission_.controls()) {
     ledger::evaluate(control, tally, recipe_.layout);
-    if (control.result() != v1::Control::MISMATCH) continue;
+    if (control.result() == v1::Control::TIED || (control.result() == v1::Control::PENDING && !is_cut_off)) {
+      continue;
+    }
     throw Refusal(
         Refusal::kControlMismatch,
         ledger::describe_mismatch(control) + " Nothing was loaded. Is the file whole, and the right one?");

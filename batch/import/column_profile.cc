@@ -49,7 +49,10 @@ void ColumnProfile::observe(const formats::Cell& cell) {
   counts_rows_ = counts_rows_ && text == std::to_string(values_);
   is_unique_ = is_unique_ && seen_.insert(std::hash<std::string_view>()(text)).second;
   currencies_ += text.size() == 3 && formats::is_currency(text);
-  sign_marks_ += formats::equals_ignoring_case(text, "cr") || formats::equals_ignoring_case(text, "dr");
+  const auto is_text = [&](std::string_view mark) { return formats::equals_ignoring_case(text, mark); };
+  sign_marks_ += std::ranges::any_of(std::array{"cr", "dr", "credit", "debit", "haben", "soll"}, is_text) ||
+                 (std::ranges::any_of(std::array{"c", "d", "h", "s"}, is_text) &&
+                  is_called({"d", "c", "dc", "cd", "dr", "cr", "debit", "credit", "sign", "soll", "sh"}));
 
   // Eight digits are as likely an id as a date, so there the header decides.
   const bool is_digits = std::ranges::all_of(text, formats::is_digit);
@@ -73,6 +76,7 @@ void ColumnProfile::observe(const formats::Cell& cell) {
   const auto with_comma = cell.native ? std::nullopt : read_amount(text, DecimalMark::kComma);
   if (!with_point && !with_comma) return;
   ++numbers_;
+  has_negatives_ |= (with_point ? with_point : with_comma)->value.sign() < 0;
   padded_ += is_digits && text.size() > 1 && text[0] == '0';
   money_like_ += text.find_first_of(".,") != std::string_view::npos ||
                  !(with_point ? with_point : with_comma)->symbol.empty();
@@ -95,14 +99,15 @@ Column ColumnProfile::column() const {
                         : Column{.kind = Column::kTimestamp, .type = "timestamp"};
   }
   const bool is_named_money =
-      is_called({"amount", "amt", "value", "total", "net", "gross", "debit", "credit", "débit", "crédit",
-                 "withdrawals", "deposits", "balance", "betrag", "montant", "bedrag", "importe"});
+      is_called({"amount", "amt",    "value",       "total",    "net",     "gross",   "debit", "credit",
+                 "débit",  "crédit", "withdrawals", "deposits", "balance", "payment", "paid",  "price",
+                 "cost",   "spend",  "betrag",      "montant",  "bedrag",  "importe"});
   const bool is_named_id =
       is_called({"id", "no", "nr", "number", "ref", "reference", "code", "account", "date"}) &&
       !is_called({"amount", "amt"});
-  if (values_ == 0
-          ? is_named_money && !is_named_id
-          : mostly(numbers_) && padded_ == 0 && !is_named_id && (money_like_ > 0 || is_named_money)) {
+  if (values_ == 0 ? is_named_money && !is_named_id
+                   : mostly(numbers_) && (padded_ == 0 || (is_named_money && money_like_ > 0)) &&
+                         !is_named_id && (money_like_ > 0 || is_named_money)) {
     const int scale = finer_than_cents_ * 20 > numbers_ ? decimals_ : 2;
     return {.kind = Column::kDecimal,
             .type = fmt::format("numeric({},{})", 16 + scale, scale),

@@ -31,6 +31,7 @@ class ColumnProfile {
 
   bool holds_currencies() const { return values_ > 0 && currencies_ * 10 >= values_ * 9; }
   bool holds_sign_marks() const { return values_ > 0 && sign_marks_ == values_; }
+  bool has_negatives() const { return has_negatives_; }
   bool has_day_numbers() const { return day_numbers_ * 50 > values_; }
   bool is_full() const { return values_ * 10 >= cells_ * 9; }
 
@@ -56,6 +57,7 @@ class ColumnProfile {
   std::int64_t offsets_ = 0;
   std::int64_t currencies_ = 0;
   std::int64_t sign_marks_ = 0;
+  bool has_negatives_ = false;
   bool counts_rows_ = true;
   bool is_unique_ = true;
   std::unordered_set<std::size_t> seen_;

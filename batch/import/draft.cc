@@ -109,10 +109,13 @@ class Drafter {
 
   const Drafted* find_decimal(std::initializer_list<std::string_view> words) const {
     const auto found = std::ranges::find_if(fields_, [&](const Drafted& field) {
+      const ColumnProfile& profile = *field.profile;
+      const bool is_only_tax = profile.is_called({"vat", "tax", "fee"}) &&
+                               !profile.is_called({"ex", "excl", "excluding", "inc", "incl", "including",
+                                                   "net", "gross", "before", "after"});
       return field.column.kind == Column::kDecimal &&
-             (words.size() == 0 || field.profile->is_called(words)) &&
-             !field.profile->is_called(
-                 {"balance", "solde", "saldo", "original", "vat", "tax", "rate", "fee"});
+             (words.size() == 0 || (profile.is_called(words) && !is_only_tax)) &&
+             !profile.is_called({"balance", "solde", "saldo", "original", "rate", "limit"});
     });
     return found != fields_.end() ? &*found : nullptr;
   }
@@ -139,9 +142,10 @@ class Drafter {
     if (amount == nullptr) return;
     amount_ = amount->column.name;
     const auto marks = std::ranges::find_if(profiles_, &ColumnProfile::holds_sign_marks);
-    if (marks == profiles_.end()) return;
+    if (marks == profiles_.end() || amount->profile->has_negatives()) return;
     fields_[amount - fields_.data()].sources += fmt::format(
-        R"(sign = {{ from = {}, negative = ["CR"], positive = ["DR", ""] }}  # CHECK: for a bank statement, swap the two)"
+        "# CHECK: this makes debits negative, as on a bank statement. For a ledger, swap the two lists.\n"
+        R"(sign = {{ from = {}, negative = ["DR", "Debit", "D", "Soll", "S"], positive = ["CR", "Credit", "C", "Haben", "H"] }})"
         "\n",
         source_of(*marks));
   }
@@ -178,14 +182,19 @@ std::string Drafter::render_spelling(const Drafted& field, const Recipe& recipe)
   };
   if (field.column.is_number()) {
     state("decimal_mark", placed.decimal_mark());
-    state("negative_mark", placed.negative_mark());
-    if (placed.debit_column() > 0) state("debit_sign", placed.debits_are_negative() ? "-" : "+");
+    state("negative_mark", placed.debit_column() > 0 ? "" : placed.negative_mark());
+    state("debit_sign", stated.debit_sign);  // otherwise each file shows its own
   }
   if (!field.column.is_time()) return text;
   state("time_zone", stated.time_zone);
   auto formats = stated.date_formats;
   if (formats.empty() && placed.date_order() != v1::FieldLayout::DATE_ORDER_UNSPECIFIED) {
-    formats = {date_pattern_for(placed.example(), placed.date_order()), "%Y-%m-%d"};
+    // A stated format is all that is read, so those that could not be mistaken for it are stated too.
+    auto twin = date_pattern_for(placed.example(), placed.date_order());
+    formats = {twin, "%Y-%m-%d", "%d-%b-%Y", "%d-%b-%y"};
+    char& year = twin[twin.find_first_of("yY")];
+    year = year == 'y' ? 'Y' : 'y';
+    if (twin != formats[1]) formats.insert(formats.begin() + 1, twin);
     if (field.profile->has_day_numbers()) formats.emplace_back("excel");
   }
   return formats.empty() ? text : text + fmt::format("date_formats = {}\n", toml_list(formats));
@@ -212,8 +221,7 @@ std::string Drafter::render_file(const Recipe* recipe) const {
 std::string Drafter::render(const Recipe* recipe) const {
   const auto table = to_identifier(request_.name());
   std::string text = fmt::format(
-      "# Drafted from a sample. Check the types and the amount, then: lazaret define THIS_FILE "
-      "--create-table\n"
+      "# Drafted from a sample. Check the types and the amount before you create the table from it.\n"
       "# The table also gets {} and {}, which say where each row came from.\n"
       "name = {}\ntable = {}\n",
       kManifestColumn, kLineColumn, toml_string(request_.name()),

@@ -22,10 +22,24 @@ bool lists(const std::vector<std::string>& marks, std::string_view text) {
   });
 }
 
+bool is_marked(std::string_view text) {
+  if (std::ranges::none_of(text, formats::is_ascii_letter)) return false;
+  return std::ranges::any_of(
+      std::array{formats::DecimalMark::kPoint, formats::DecimalMark::kComma}, [&](auto mark) {
+        return read_amount(text, mark).value_or(formats::Amount()).side != formats::Side::kNone;
+      });
+}
+
 // In one of a pair of debit and credit columns, a dash is how a spreadsheet shows nothing.
 Cell side_at(const formats::Record& record, int column) {
   const Cell cell = cell_at(record, column);
-  return cell.text == "-" ? Cell() : cell;
+  for (const std::string_view dash : {"-", "–", "—"}) {
+    if (!cell.text.starts_with(dash) && !cell.text.ends_with(dash)) continue;
+    const auto rest = formats::trim(
+        cell.text.substr(cell.text.starts_with(dash) ? dash.size() : 0, cell.text.size() - dash.size()));
+    if (rest.empty() || formats::is_currency(rest)) return {};
+  }
+  return cell;
 }
 
 }  // namespace
@@ -122,7 +136,10 @@ void FieldReader::read_debit_and_credit(const formats::Record& record) {
   }
   reading_.is_null = reading_.source.empty();
   if (reading_.is_null) return;
-  reading_.number = {layout_.debits_are_negative() ? credit.value + debit.value : credit.value - debit.value,
+  // A DR or CR has given the value its sign already, whichever column it is in.
+  const bool is_signed =
+      layout_.debits_are_negative() || is_marked(cell_at(record, layout_.debit_column()).text);
+  reading_.number = {is_signed ? credit.value + debit.value : credit.value - debit.value,
                      std::max(credit.decimals, debit.decimals),
                      credit.symbol.empty() ? debit.symbol : credit.symbol};
 }

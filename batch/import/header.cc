@@ -110,9 +110,12 @@ void choose_by_looks(Candidate& candidate) {
     if (line.filled() * 3 < full * 2 || (line.filled() == 1 && full > 1)) continue;
     const auto words =
         std::ranges::count_if(line.cells, [](const auto& cell) { return !cell.empty() && is_word(cell); });
-    if (static_cast<std::size_t>(words) != line.filled()) continue;
-    candidate.header = &line;
-    return;
+    const std::size_t best = candidate.header != nullptr ? candidate.header->filled() : 0;
+    if (static_cast<std::size_t>(words) == line.filled()) {
+      if (line.filled() > best) candidate.header = &line;
+    } else if (best > 0 && (line.filled() >= full || line.filled() > best)) {
+      return;  // the records have begun
+    }
   }
 }
 

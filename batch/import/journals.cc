@@ -42,25 +42,33 @@ bool is_between_journals(std::span<const Item> chunk, const Item& next) {
   // Only the next record can say whether the journal has ended, so lines that are not records wait for it.
   const auto last = std::find_if(chunk.rbegin(), chunk.rend(), is_record);
   if (last == chunk.rend()) return true;
-  if (!is_record(next) || last->value.group_is_doubtful) return false;
+  if (!is_record(next)) return false;
   const auto named = std::find_if(
       last, chunk.rend(), [](const Item& item) { return is_record(item) && names_its_journal(item.value); });
+  if (std::any_of(last, named, [](const Item& item) { return is_skipped(&item); })) return false;
   return named == chunk.rend() || named->value.group != next.value.group;
 }
 
 void number_journals(Items records) {
   const Row* open = nullptr;  // the last record that named its journal
-  std::size_t after_open = 0;
-  for (std::size_t index = 0; index < records.size(); ++index) {
+  bool is_bridged = false;
+  for (std::size_t index = 0, next_named = 0; index < records.size(); ++index) {
     Row& row = records[index]->value;
-    if (open != nullptr && row.group == open->group) {
-      for (; after_open <= index; ++after_open) records[after_open]->value.journal = open->journal;
-    } else {
-      const Row* above = index > 0 ? &records[index - 1]->value : nullptr;
-      row.journal =
-          above != nullptr && (row.group.empty() || row.group == above->group) ? above->journal : row.line;
+    while (next_named < records.size() &&
+           (next_named <= index || !names_its_journal(records[next_named]->value))) {
+      ++next_named;
     }
-    if (names_its_journal(row)) std::tie(open, after_open) = std::pair(&row, index + 1);
+    const Row* above = index > 0 ? &records[index - 1]->value : nullptr;
+    const Row* below = next_named < records.size() ? &records[next_named]->value : nullptr;
+    const auto is_in = [&](const Row* other) { return other != nullptr && other->group == row.group; };
+
+    // A bad record that could be in the journal above or in the one below holds them both.
+    const bool is_astray =
+        is_skipped(records[index]) && !names_its_journal(row) && !is_in(open) && !is_in(below);
+    const bool continues = is_astray || is_bridged || row.group.empty() || is_in(open) || is_in(above);
+    row.journal = above != nullptr && continues ? above->journal : row.line;
+    is_bridged = is_astray || (is_bridged && !names_its_journal(row));
+    if (names_its_journal(row)) open = &row;
   }
 }
 

@@ -83,6 +83,7 @@ class Mapping {
   bool place(const Column& column, const FieldRules& rules) {
     std::vector<int> found;
     const auto sources = sources_of(rules);
+    found.reserve(sources.size());
     for (const auto& source : sources) found.push_back(locate(source));
     const auto lacking = std::ranges::count(found, 0);
     // Half of a pair is never enough: every amount would have the wrong sign, or be missing.
@@ -165,25 +166,36 @@ int last_column_used(const v1::Layout& layout) {
 void settle_width(formats::ByteSource& text, Recipe& recipe, const Header& header) {
   v1::Layout& layout = recipe.layout;
   std::map<int, std::int64_t> records_by_width;
+  auto named = header.names;
+  while (!named.empty() && named.back().empty()) named.pop_back();
+  std::int64_t records = 0;
+  std::int64_t with_unnamed_values = 0;
   const auto reader = formats::open_reader(text, header.dialect, header.data);
   Record record;
   for (std::int64_t count = 0; count < kSampleRecords / 10 && reader->next(record); ++count) {
     const auto width = static_cast<int>(record.cells.size());
     const auto extras = std::span(record.cells).subspan(std::min(record.cells.size(), header.names.size()));
     const auto is_empty = [](const formats::Cell& cell) { return formats::trim(cell.text).empty(); };
-    if (!is_blank(record) && (header.line == 0 || std::ranges::all_of(extras, is_empty))) {
-      ++records_by_width[width];
-    }
+    if (is_blank(record)) continue;
+    ++records;
+    with_unnamed_values += !std::ranges::all_of(
+        std::span(record.cells).subspan(std::min(record.cells.size(), named.size())), is_empty);
+    if (header.line == 0 || std::ranges::all_of(extras, is_empty)) ++records_by_width[width];
   }
   const auto commonest =
       std::ranges::max_element(records_by_width, {}, [](const auto& entry) { return entry.second; });
   const int usual = commonest != records_by_width.end() ? commonest->first : 0;
 
-  auto named = header.names;
-  while (!named.empty() && named.back().empty()) named.pop_back();
   layout.set_min_cells(
       std::max({static_cast<int>(named.size()), last_column_used(layout), header.line == 0 ? usual : 0}));
   layout.set_max_cells(std::max({layout.min_cells(), static_cast<int>(header.names.size()), usual}));
+  // Unnamed columns at the end that are mostly empty are only separators, and a value there has been pushed
+  // along.
+  if (layout.sheet().empty() && with_unnamed_values * 2 <= records) {
+    const int kept = std::max(
+        layout.min_cells(), layout.filter_columns().empty() ? 0 : std::ranges::max(layout.filter_columns()));
+    while (layout.headers_size() > kept) layout.mutable_headers()->RemoveLast();
+  }
   if (!header.dialect.widths.empty()) layout.set_max_cells(static_cast<int>(header.dialect.widths.size()));
   if (header.line == 0 && layout.sheet().empty() &&
       std::max(usual, static_cast<int>(header.dialect.widths.size())) < last_column_used(layout)) {
@@ -208,6 +220,7 @@ void refuse_other_header(const Record& record, const v1::Layout& layout) {
 
 void survey(formats::ByteSource& text, Recipe& recipe, UnusedColumns unused) {
   std::vector<SpellingSurvey> spellings;
+  spellings.reserve(recipe.layout.fields().size());
   for (int field = 0; field < recipe.layout.fields_size(); ++field) spellings.emplace_back(recipe, field);
   const RowProcessor processor(recipe, 0);
   const auto reader =
@@ -313,6 +326,7 @@ void settle_layout(formats::ByteSource& text, Recipe& recipe) {
   choose_roles(recipe);
   settle_width(text, recipe, header);
   std::vector<int> ignored;
+  ignored.reserve(rules.ignored.size());
   for (const auto& source : rules.ignored) ignored.push_back(header.find(source));
   survey(text, recipe, UnusedColumns(recipe, left_null, ignored));
   layout.set_credits_are_negative(are_credits_negative(recipe));

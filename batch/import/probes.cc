@@ -43,6 +43,7 @@ std::optional<store::Result> try_query(store::Transaction& transaction, const st
 
 std::string lookup(const Constraint& constraint) {
   std::vector<std::string> terms;
+  terms.reserve(constraint.columns.size());
   for (std::size_t index = 0; index < constraint.columns.size(); ++index) {
     terms.push_back(fmt::format("t.{} = r.{}", quote_name(constraint.table_columns[index]),
                                 quote_name(constraint.columns[index])));

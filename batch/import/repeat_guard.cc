@@ -27,9 +27,15 @@ constexpr const char* kOtherLiveManifests =
     "from lazaret.manifest where target_id = $1 and id <> $2 and standing <> 'reversed' and fingerprinted is "
     "not null";
 
+// A field that the definition's default fills goes by another name, so it is compared with another import's
+// constant, but never with what another import's file supplied.
+constexpr char kConstant = '=';
+
 Names supplied_fields(const v1::Layout& layout) {
   Names fields;
-  for (const auto& field : layout.fields()) fields.push_back(field.name());
+  for (const auto& field : layout.fields()) {
+    fields.push_back(field.column() > 0 ? field.name() : kConstant + field.name());
+  }
   std::ranges::sort(fields);
   return fields;
 }
@@ -87,7 +93,8 @@ RepeatGuard::RepeatGuard(store::Transaction& transaction, const Manifest& manife
 Words RepeatGuard::digest(const Row& row, const Names& fields) const {
   Words digests;
   for (const auto& name : fields) {
-    const auto field = recipe_.find_field(name);
+    auto field = recipe_.find_field(name);
+    if (!field && name.starts_with(kConstant)) field = recipe_.find_field(name.substr(1));
     digests.push_back(field ? digest_field(row, *field, recipe_.column_of(*field)) : 0);
   }
   return digests;

@@ -43,6 +43,15 @@ bool is_undecoded(const Record& record) {
   return record.flaw == Flaw::kUndecodable || record.flaw == Flaw::kNul;
 }
 
+std::optional<formats::Decimal> read_without_sign(const Recipe& recipe, std::size_t field,
+                                                  const Record& record) {
+  v1::FieldLayout placed = recipe.layout.fields(static_cast<int>(field));
+  placed.clear_sign_column();
+  FieldReader reader(recipe.column_of(field), recipe.definition.rules_for(placed.name()), placed, false);
+  const auto& number = reader.read(record).number;
+  return number ? std::optional(number->value) : std::nullopt;
+}
+
 std::string encoding_advice(const Record& record, const v1::Layout& layout) {
   if (record.flaw == Flaw::kNul) {
     return "holds a NUL byte, which is not text. If the whole file does, set `encoding`.";
@@ -103,7 +112,14 @@ void RowProcessor::process(const Record& record, Item& item) {
     set_aside(item, filter->not_data ? Mark::kExcluded : Mark::kFiltered);
   } else {
     using Verdict = TotalsRowDetector::Verdict;
-    const Verdict verdict = totals_.judge(record, row, records_so_far_ > 0 && row.amount == sum_so_far_);
+    Verdict verdict = totals_.judge(record, row, records_so_far_ > 1 && row.amount == sum_so_far_);
+    if (verdict == Verdict::kTotals && amount_ && !row.amount && !row.is_null(*amount_) &&
+        !is_misaligned(record)) {
+      // A total has no mark in the sign column. One that is unreadable even so must not pass as no control at
+      // all.
+      row.amount = read_without_sign(recipe_, *amount_, record);
+      if (!row.amount && recipe_.layout.totals_row_is_control()) verdict = Verdict::kDoubtful;
+    }
     if (verdict == Verdict::kTotals || verdict == Verdict::kSubtotal) {
       if (currency_ && (row.currency.empty() || !formats::is_currency(row.currency))) {
         row.currency = TotalsRowDetector::currency_in_label(record);
@@ -246,7 +262,12 @@ bool RowProcessor::is_misaligned(const Record& record) const {
   const auto& layout = recipe_.layout;
   const auto cells = static_cast<int>(record.cells.size());
   if (!recipe_.definition.file.widths.empty()) return !cell_at(record, layout.max_cells() + 1).text.empty();
-  return layout.sheet().empty() && (cells < layout.min_cells() || cells > layout.max_cells());
+  if (!layout.sheet().empty()) return false;
+  // Past the header there may be a separator at the end of the line, but no value.
+  for (int column = layout.headers_size() + 1; layout.header_line() > 0 && column <= cells; ++column) {
+    if (!cell_at(record, column).text.empty()) return true;
+  }
+  return cells < layout.min_cells() || cells > layout.max_cells();
 }
 
 void RowProcessor::check_form(const Record& record, const Amendment* amendment, Item& item) {
@@ -273,7 +294,8 @@ void RowProcessor::check_form(const Record& record, const Amendment* amendment, 
     const auto count =
         recipe_.definition.file.widths.empty()
             ? fmt::format("it has {} field{}, where the file has {}.", cells, cells == 1 ? "" : "s",
-                          has_too_few ? recipe_.layout.min_cells() : recipe_.layout.max_cells())
+                          has_too_few ? recipe_.layout.min_cells()
+                                      : std::max(recipe_.layout.min_cells(), recipe_.layout.headers_size()))
             : std::string("it is longer than `widths` adds up to.");
     const bool is_quote = record.flaw == Flaw::kBrokenQuote;
     reject(
@@ -296,7 +318,7 @@ void RowProcessor::check_form(const Record& record, const Amendment* amendment, 
 const Filter* RowProcessor::matching_filter(const Record& record, const Amendment* amendment) const {
   // With cells out of place, a filter could take a payment for what it is meant to leave out.
   if (filters_.empty() || record.flaw == Flaw::kBrokenQuote) return nullptr;
-  if (is_misaligned(record) && std::cmp_greater(record.cells.size(), recipe_.layout.max_cells())) {
+  if (is_misaligned(record) && std::cmp_greater_equal(record.cells.size(), recipe_.layout.min_cells())) {
     return nullptr;
   }
   for (const auto& [rules, field, column, pattern] : filters_) {

@@ -1,6 +1,7 @@
 #include "batch/import/row_writer.h"
 
 #include <algorithm>
+#include <set>
 
 #include "batch/import/journals.h"
 #include "store/locks.h"
@@ -105,11 +106,24 @@ void RowWriter::hold_journals(Items records) const {
 
 // A journal is passed over only if all of it is loaded already. If only a part is, a person must look.
 void RowWriter::filter_repeats(store::Transaction& transaction, Items records) const {
+  // A record that was written off is known to the guard, but it is in no table.
+  std::set<std::int64_t> of_written_off;
+  for (const auto row :
+       transaction.exec(R"(
+           select p.line from lazaret.repeat p join lazaret.rejection r on (r.manifest_id, r.line) = (p.of_manifest, p.of_line)
+           where p.manifest_id = $1 and p.line >= $2 and r.state <> 'REPROCESSED')",
+                        manifest_.id, records.empty() ? INT64_MAX : records[0]->value.line)) {
+    of_written_off.insert(row.get<std::int64_t>(0));
+  }
+  const auto is_loaded = [&](const Item* item) {
+    return repeats_a_loaded_row(item) && !of_written_off.contains(item->value.line);
+  };
+
   std::vector<const Row*> by_key;
   for (std::size_t start = 0, end = 0; start < records.size(); start = end) {
     end = journal_end(records, start);
     const auto journal = records.subspan(start, end - start);
-    if (!std::ranges::all_of(journal, repeats_a_loaded_row)) continue;
+    if (!std::ranges::all_of(journal, is_loaded)) continue;
     for (Item* item : journal) {
       if (!has_problem(item, code::kPossibleRepeat)) by_key.push_back(&item->value);
       item->fate = Fate::kFilter;

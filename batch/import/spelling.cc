@@ -106,7 +106,7 @@ void SpellingSurvey::observe_number(const formats::Cell& cell, bool is_debit, st
   const auto with_comma = read(DecimalMark::kComma, ",");
   const auto& amount = with_point ? with_point : with_comma;
   if (!amount) return;
-  if (is_debit && amount->value.sign() != 0) {
+  if (is_debit && amount->value.sign() != 0 && amount->side == formats::Side::kNone) {
     debit_signs_.cast(amount->value.sign() > 0 ? 1 : 2, false, line, cell.text);
   }
   if (amount->value.sign() != 0) {
@@ -208,10 +208,11 @@ void SpellingSurvey::conclude_signs(v1::FieldLayout& layout) const {
   layout.set_debits_are_negative(stated_.debit_sign.empty() ? debit_signs_.leader() == 1
                                                             : stated_.debit_sign == "-");
 
-  layout.set_negative_mark(stated_.negative_mark);
+  // With a column for each, the amount is credit less debit.
+  layout.set_negative_mark(placed_.debit_column() > 0 ? "DR" : stated_.negative_mark);
   const bool has_credits = marks_.votes(0) > 0;
   const bool has_debits = marks_.votes(1) > 0;
-  if (!stated_.negative_mark.empty() || (!has_credits && !has_debits)) return;
+  if (!layout.negative_mark().empty() || (!has_credits && !has_debits)) return;
   // One mark among unsigned amounts sets its own apart from them. Otherwise banks and ledgers disagree.
   if (has_credits == has_debits || marks_.votes(2) == 0 || negatives_ > 0) {
     ask("marks amounts CR or DR, and either could be the negative one", marks_.examples(), "negative_mark",
@@ -265,7 +266,7 @@ void SpellingSurvey::ask(const std::string& text, std::vector<std::string> examp
   for (const auto& [meaning, value] : answers) {
     auto& answer = *question.add_answers();
     answer.set_meaning(meaning);
-    answer.set_setting(key + '=' + value);
+    answer.set_setting(fmt::format("{}={}", key, value));
   }
   throw AmbiguousLayout(std::move(question));
 }

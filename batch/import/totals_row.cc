@@ -1,6 +1,7 @@
 #include "batch/import/totals_row.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "batch/formats/amount.h"
@@ -16,13 +17,15 @@ using Words = std::set<std::string_view>;
 const Words kTotalWords = {"total", "totals", "sum", "grandtotal", "summe", "gesamt", "gesamtsumme", "gesamtbetrag",
                            "endsumme", "gesamtergebnis", "totaal", "eindtotaal", "totale", "totaux", "totalt", "somme",
                            "suma", "summa", "razem", "celkem", "yhteensä"};
-const Words kSubtotalWords = {"sub", "subtotal", "subtotals", "page", "sous", "zwischensumme", "subtotaal", "subtotale"};
+const Words kSubtotalWords = {"sub", "subtotal", "subtotals", "page", "sous", "zwischensumme", "subtotaal", "subtotale",
+                              "count", "anzahl"};
 // What may stand beside those in a label. Any other word makes it a name, such as Total Gas & Power.
 const Words kLabelWords = {"grand", "overall", "net", "control", "batch", "file", "report", "general", "général", "for",
                            "of", "the", "in", "all", "amount", "amounts", "value", "paid", "due", "payments", "spend",
                            "expenditure", "transactions", "records", "rows", "lines", "items", "month", "period", "year",
                            "january", "february", "march", "april", "may", "june", "july", "august", "september",
-                           "october", "november", "december"};
+                           "october", "november", "december", "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep",
+                           "sept", "oct", "nov", "dec", "q1", "q2", "q3", "q4", "quarter", "week", "to", "date", "record"};
 // clang-format on
 
 constexpr std::size_t kMaxLabelBytes = 80;
@@ -40,8 +43,21 @@ std::vector<std::string_view> words_of(std::string_view text) {
   return words;
 }
 
+// Cheap enough for every record: each word that makes a label has one of these in it.
+bool may_be_label(std::string_view text) {
+  for (std::size_t at = 0; at + 3 <= text.size() && text.size() <= kMaxLabelBytes; ++at) {
+    const std::array<char, 3> lower = {static_cast<char>(text[at] | ' '),
+                                       static_cast<char>(text[at + 1] | ' '),
+                                       static_cast<char>(text[at + 2] | ' ')};
+    for (const std::string_view stem : {"tot", "sum", "som", "ges", "raz", "cel", "yht", "cou", "anz"}) {
+      if (stem == std::string_view(lower.data(), lower.size())) return true;
+    }
+  }
+  return false;
+}
+
 Label label_of(std::string_view text) {
-  if (text.size() > kMaxLabelBytes) return Label::kNone;
+  if (!may_be_label(text)) return Label::kNone;
   const bool may_hold_numbers = text.find(' ') != std::string_view::npos;  // SUM-001 is an id
   bool has_total = false;
   bool is_partial = false;
@@ -88,42 +104,61 @@ TotalsRowDetector::TotalsRowDetector(const Recipe& recipe) {
 
 TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& record, const Row& row,
                                                     bool is_sum_so_far) const {
-  // Nearly every record leaves here, on its date.
+  // Nearly every record leaves here: it has its date, and a word that is no label.
   const auto holds_a_date = [&](int column) { return !cell_at(record, column).text.empty(); };
   if (row.problems.empty() && !is_sum_so_far && std::ranges::any_of(date_columns_, holds_a_date)) {
-    return Verdict::kRecord;
+    bool may_have_label = false;
+    for (std::size_t index = 0; index < record.cells.size(); ++index) {
+      const auto text = record.cells[index].text;
+      if (role_of(index) != Role::kOther && role_of(index) != Role::kUnused) continue;
+      if (may_be_label(text)) {
+        may_have_label = true;
+      } else if (role_of(index) == Role::kOther && !formats::trim(text).empty()) {
+        return Verdict::kRecord;
+      }
+    }
+    if (!may_have_label) return Verdict::kRecord;
   }
 
   Label label = Label::kNone;
+  bool is_one_word = false;  // "Total" alone is also an oil company
   int labels_in_fields = 0;
   int figures = 0;
-  int particulars = 0;  // what a record has and a totals row has not
+  int dates = 0;
+  int unused_ids = 0;
+  int particulars = 0;  // what else a record has and a totals row has not
   for (std::size_t index = 0; index < record.cells.size() && (particulars == 0 || is_sum_so_far); ++index) {
     const auto text = formats::trim(record.cells[index].text);
     const Role role = role_of(index);
-    if (text.empty() || formats::is_currency(text)) continue;
-    if (is_figure(text)) {
-      // A number in another field is an id, unless the row is no record anyway: then it may be a count.
-      const bool is_id =
-          role == Role::kDate || (role == Role::kOther && (row.problems.empty() || label == Label::kNone));
-      ++(is_id ? particulars : figures);
-    } else if (const Label found = label_of(text); found != Label::kNone) {
+    if (text.empty()) continue;
+    if (const Label found = label_of(text); found != Label::kNone) {
       label = std::max(label, found);
+      is_one_word = formats::equals_ignoring_case(text, "total");
       labels_in_fields += role == Role::kOther || role == Role::kDate;
-    } else if (role != Role::kFigure && role != Role::kCurrency) {
+    } else if (role == Role::kDate) {
+      ++dates;
+    } else if (is_figure(text)) {
+      // A number in another field is an id, unless the row is no record anyway: then it may be a count.
+      ++(role == Role::kOther && (row.problems.empty() || label == Label::kNone) ? particulars : figures);
+      unused_ids += role == Role::kUnused && label == Label::kNone;
+    } else if (role != Role::kFigure && role != Role::kCurrency && !formats::is_currency(text)) {
       ++particulars;
     }
   }
 
-  if (particulars > 0) {
-    return is_sum_so_far && label >= Label::kTotals ? Verdict::kDoubtful : Verdict::kRecord;
+  if (particulars + dates > 0) {
+    const bool is_suspect = is_sum_so_far || (particulars == 0 && !is_one_word);
+    return label >= Label::kTotals && is_suspect ? Verdict::kDoubtful : Verdict::kRecord;
   }
-  if (label == Label::kSubtotal) return Verdict::kSubtotal;
-  if (label == Label::kTotals) return Verdict::kTotals;
+  if (label >= Label::kTotals && unused_ids > 0 && row.problems.empty() && !is_sum_so_far) {
+    return Verdict::kDoubtful;
+  }
+  if (label >= Label::kTotals) return label == Label::kTotals ? Verdict::kTotals : Verdict::kSubtotal;
+  if (is_sum_so_far && label == Label::kMentionsTotal) return Verdict::kDoubtful;
   // Only figures are left, or a name with "total" in it. That says nothing where records look the same.
   const int blank_fields = other_fields_ - labels_in_fields;
   if (figures == 0 || !row.amount || blank_fields == 0) return Verdict::kRecord;
-  if (is_sum_so_far && label == Label::kNone) return Verdict::kTotals;
+  if (is_sum_so_far) return Verdict::kTotals;
   return row.problems.empty() && (blank_fields > 1 || !date_columns_.empty()) ? Verdict::kDoubtful
                                                                               : Verdict::kRecord;
 }

@@ -54,6 +54,7 @@ std::size_t choose_sheet(formats::Workbook& workbook, const FileRules& rules,
   if (sheets.size() == 1) return 0;
 
   std::vector<std::size_t> merits;
+  merits.reserve(sheets.size());
   for (std::size_t index = 0; index < sheets.size(); ++index) {
     merits.push_back(judge_sheet(workbook, index, rules, wanted));
   }

@@ -40,9 +40,12 @@ std::string describe_mismatch(const Control& control) {
                      : control.kind() == Control::DEBITS  ? "sum of debits"
                      : control.kind() == Control::CREDITS ? "sum of credits"
                                                           : "total";
-  return fmt::format("The file's {}{} is {}, not {}: a difference of {}.", what,
+  return fmt::format("The file's {}{} is {}, not {}: a difference of {}.{}", what,
                      control.currency().empty() ? "" : " in " + control.currency(), control.actual(),
-                     control.expected(), control.difference());
+                     control.expected(), control.difference(),
+                     control.kind() == Control::DEBITS || control.kind() == Control::CREDITS
+                         ? " A reversal counts on the other side."
+                         : "");
 }
 
 std::vector<Control> evaluate_totals_rows(std::span<const StatedTotal> rows, const Tally& tally,

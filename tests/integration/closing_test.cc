@@ -247,5 +247,24 @@ TEST_F(Closing, ARandomWalkOverEveryActionKeepsConservationAndTheBridge) {
                                                 "sign-off", "reverse"}));
 }
 
+TEST_F(Closing, AFileCutOffInTheMiddleOfARecordCannotTie) {
+  EXPECT_THAT(statement("a,1.00,EUR\nb", {"--expect-total", "5000"}), IsRefused({"Is the file whole"}));
+  EXPECT_THAT(table(), IsEmpty());
+}
+
+TEST_F(Closing, ATotalsRowIsAControlThoughItHasNoSignMark) {
+  define("[fields.amount]\nsign = { from = 'side', negative = ['CR'], positive = ['DR'] }");
+  EXPECT_THAT(
+      import("id,amount,side\na,100.00,DR\nb,30.00,CR\nTotal,99.00,\n").json()["controls"].each("difference"),
+      ElementsAre("-29.00"));
+}
+
+TEST_F(Closing, AReversalLeavesRowsThatALaterImportLoadedAgain) {
+  statement("a,1.00,EUR\n");
+  sql("truncate t");
+  statement("a,1.00,EUR\n", {"--again", "--reason", "emptied"});
+  EXPECT_THAT(cli({"reverse", "1", "--reason", "x"}), IsRefused({"key a", "manifest 2"}));
+}
+
 }  // namespace
 }  // namespace lazaret::harness

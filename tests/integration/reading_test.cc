@@ -231,5 +231,16 @@ TEST_F(Reading, ThreeCommandsTakeAnUnknownFileToItsReport) {
               Not(HasSubstr("\nkey")));
 }
 
+TEST_F(Reading, ADraftSeesPastAPreambleAndSignsItsAmount) {
+  const auto path = file(
+      "Account name:,Acme Ltd,Current\n\nDate,Type,Amount excl "
+      "VAT,VAT\n13/01/2026,Debit,100.00,20.00\n14-Jan-26,Credit,30.00,6.00\n");
+  ASSERT_THAT(
+      cli({"define", file(text_as("importer", {"draft", path, "--name", "bank"}).out), "--create-table"}),
+      Exits(0));
+  cli({"import", path, "--as", "bank"});
+  EXPECT_THAT(ids("1", "accepted"), ElementsAre("4 line:4 -100.00", "5 line:5 30.00"));
+}
+
 }  // namespace
 }  // namespace lazaret::harness

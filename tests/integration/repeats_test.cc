@@ -232,5 +232,26 @@ TEST_F(Repeats, AReversalThatALaterImportReliedOnIsRefusedUntilThatIsUndone) {
               ElementsAre("2|Fee", "2|Gas"));
 }
 
+TEST_F(Repeats, ADefaultDoesNotBlindTheGuardButTellsTwoAccountsApart) {
+  sql("alter table t add account text");
+  define("[fields.account]\ndefault = 'one'");
+  statement("2026-01-05,Fee,1.50\n");
+  import("day,payee,amount,account\n2026-01-05,Fee,1.50,1\n");
+  EXPECT_THAT(rejections("2"), ElementsAre("2 OPEN POSSIBLE_REPEAT"));
+  define("[fields.account]\ndefault = 'two'");
+  EXPECT_THAT(statement("2026-01-05,Fee,1.5\n"), Exits(0));
+}
+
+TEST_F(Repeats, SkipNeverFiltersARowThatWasOnlyWrittenOff) {
+  define("on_overlap = 'skip'\n[fields.amount]\nmax = 100");
+  statement("2026-01-05,Rent,900\n2026-01-05,Fee,1\n");
+  propose("write-off", "1", {"--all"});
+  approve("1");
+  define("on_overlap = 'skip'");
+  statement("2026-01-05,Fee,1\n2026-01-05,Rent,900\n");
+  EXPECT_THAT(ids("2", "filtered"), ElementsAre("2 line:2 1.00"));
+  EXPECT_THAT(rejections("2"), ElementsAre("3 OPEN POSSIBLE_REPEAT"));
+}
+
 }  // namespace
 }  // namespace lazaret::harness

@@ -245,5 +245,26 @@ TEST_F(Review, ACsvSurvivesSortingDeletingAndAnotherLocaleAndReportsWhatChangedM
               IsRefused({"Row 3"}));
 }
 
+TEST_F(Review, CorrectingAJournalsIdMovesTheRecordToTheJournalBesideIt) {
+  define("group_by = 'note'\nbalanced = true");
+  statement(
+      "a,2026-01-31,K1,10\nb,2026-01-31,KI,-4\nc,2026-01-31,K1,-6\nd,2026-01-31,J1,1\ne,2026-01-31,J1,-1\nf,"
+      "2026-01-31,,2\ng,2026-01-31,J2,-2\n");
+  EXPECT_THAT(sql("table t"), IsEmpty());
+  propose("correct", "1", {"--line", "3", "--set", "note=K1"});
+  propose("correct", "1", {"--line", "7", "--set", "note=J2"});
+  load();
+  EXPECT_EQ(value("select string_agg(id || note, ' ' order by id) from t"), "aK1 bK1 cK1 dJ1 eJ1 fJ2 gJ2");
+}
+
+TEST_F(Review, ABadRecordThatNamesNoJournalHoldsBothThatItCouldBeIn) {
+  define("group_by = 'note'\nchunk_size = 1\n[fields.note]\nrequired = true");
+  statement("a,2026-01-31,J1,1\nb,2026-01-31,,2\nc,2026-01-31,J2,-2\nd,2026-01-31,J3,3\n");
+  EXPECT_THAT(rejections("1"), ElementsAre("2 OPEN GROUP_HELD", "3 OPEN REQUIRED", "4 OPEN GROUP_HELD"));
+  EXPECT_THAT(cli({"reprocess", "1"}), Exits(3));
+  propose("correct", "1", {"--line", "3", "--set", "note=J2"});
+  EXPECT_THAT(load(), testing::SizeIs(4));
+}
+
 }  // namespace
 }  // namespace lazaret::harness

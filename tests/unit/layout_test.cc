@@ -211,6 +211,29 @@ TEST(Values, WhatWouldChangeOnItsWayInIsRejected) {
               ElementsAre("2026-07-01 11:00:00+00", "INVALID_DATE"));
 }
 
+TEST(Amounts, AMarkInADebitOrCreditColumnIsNotAppliedTwiceAndAnAccountingZeroIsEmpty) {
+  EXPECT_THAT(read("Out,In\n1.00 DR,\n,2.00 CR\n3.00 CR,\n4.00,\n £5.00 , £-  \n", {kAmount},
+                   "[fields.amount]\ncredit = 'In'\ndebit = 'Out'"),
+              ElementsAre("-1.00", "2.00", "3.00", "-4.00", "-5.00"));
+}
+
+TEST(Layout, ASeparatorAtTheEndOfEachLineDoesNotHideAValueThatWasSplit) {
+  for (const char* content :
+       {"payee,amount,\nA,1.50\nB,1,200.00\nC,2\n", "payee,amount\nA,1.50,\nB,1,200.00\nC,2,\n",
+        "payee,amount,\nA,1.50,\nB,1,200.00\nC,2,\n"}) {
+    EXPECT_THAT(read(content, {kPayee, kAmount}), ElementsAre("A|1.50", "MALFORMED_RECORD", "C|2.00"))
+        << content;
+  }
+  EXPECT_THAT(read("amount,\n1.50,x\n2,y\n", {kAmount}), ElementsAre("1.50", "2.00"));
+}
+
+TEST(TotalsRows, WhatCouldBeEitherIsLeftToAPerson) {
+  EXPECT_EQ(read("payee,amount\nA,1\nB,2\nTotal Jan 2026,3\n", {kPayee, kAmount}).back(), "(totals)");
+  EXPECT_EQ(read("payee,amount\nA,1\nB,2\nTotal North,3\n", {kPayee, kAmount}).back(), "POSSIBLE_TOTAL");
+  EXPECT_EQ(read("id,payee,amount\n7,A,1\n8,TOTAL,55\n", {kPayee, kAmount}).back(), "POSSIBLE_TOTAL");
+  EXPECT_EQ(read("day,amount\n2026-01-31,100\n,100\n", {kDay, kAmount}).back(), "REQUIRED");
+}
+
 TEST(Rules, AllOfARecordsProblemsAreReportedAtOnce) {
   const std::string rules =
       "[fields.day]\nmin = 2026-01-01\n[fields.payee]\npattern = '[A-Z]+'\nrequired = true\n"
@@ -239,14 +262,16 @@ TEST(TotalsRows, AreNeverLoadedAndANameWithTotalInItIsNeverOne) {
        {",Total,3.00", "TOTAL:,,3", ",Grand total,9", "Total for January 2026,2,3", ",Summe,3", ",,3.00"}) {
     EXPECT_EQ(last(record), "(totals)") << record;
   }
-  EXPECT_EQ(last(",Sub-total,3"), "(subtotal)");
-  for (const char* record : {",,7.00", ",Marketing Total,3", "2026-01-31,Total,3"}) {
+  for (const char* record : {",Sub-total,3", ",Count,2"}) EXPECT_EQ(last(record), "(subtotal)") << record;
+  for (const char* record : {",,7.00", ",Marketing Total,3", "2026-01-31,Total,3", "2026-01-31,Grand Total,9",
+                             "2026-01-31,Subtotal,2"}) {
     EXPECT_EQ(last(record), "POSSIBLE_TOTAL") << record;
   }
   EXPECT_EQ(last("2026-01-31,Total Gas & Power,3"), "2026-01-31|Total Gas & Power|3.00");
+  EXPECT_EQ(last(",Total,####"), "INVALID_AMOUNT|POSSIBLE_TOTAL");
   EXPECT_EQ(last("2026-01-31,Total,45"), "2026-01-31|Total|45.00");
-  EXPECT_THAT(read("payee,amount\nSUM-1,1\nB,2\nTotal Gas & Power,3\nTotal,6\n", {kPayee, kAmount}),
-              ElementsAre("SUM-1|1.00", "B|2.00", "Total Gas & Power|3.00", "(totals)"));
+  EXPECT_THAT(read("payee,amount\nSUM-1,1\nB,2\nTotal Gas & Power,4\nTotal,7\n", {kPayee, kAmount}),
+              ElementsAre("SUM-1|1.00", "B|2.00", "Total Gas & Power|4.00", "(totals)"));
 }
 
 }  // namespace
