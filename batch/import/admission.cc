@@ -127,8 +127,9 @@ void Admission::check_controls(store::Database& database, const v1::ImportReques
   });
   // What is missing from a file that was cut off in the middle of a record is more than that record's amount.
   StoredInput text(database, unpacked_->text().id);
-  const auto last_bytes = formats::read_bytes(text, text.size() - std::min<std::uint64_t>(text.size(), 2), 2);
-  const bool is_cut_off = ends_in_damage && last_bytes.find_first_of("\r\n") == std::string::npos;
+  auto last_bytes = formats::read_bytes(text, text.size() - std::min<std::uint64_t>(text.size(), 2), 2);
+  std::erase(last_bytes, '\0');  // the other half of a line end in UTF-16
+  const bool is_cut_off = ends_in_damage && !last_bytes.ends_with('\n') && !last_bytes.ends_with('\r');
   for (v1::Control control : submission_.controls()) {
     ledger::evaluate(control, tally, recipe_.layout);
     if (control.result() == v1::Control::TIED || (control.result() == v1::Control::PENDING && !is_cut_off)) {

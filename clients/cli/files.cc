@@ -20,8 +20,8 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 constexpr std::size_t kPartBytes = 1 << 20;
 
-[[noreturn]] void fail(const char* action, const std::string& path) {
-  throw Stop(kRefused, fmt::format("Cannot {} {}: {}.", action, path, std::strerror(errno)));
+[[noreturn]] void fail(const char* action, const std::string& path, int error = errno) {
+  throw Stop(kRefused, fmt::format("Cannot {} {}: {}.", action, path, std::strerror(error)));
 }
 
 class InputFile {
@@ -29,6 +29,7 @@ class InputFile {
   explicit InputFile(std::string path)
       : path_(std::move(path)), file_(std::fopen(path_.c_str(), "rb"), &std::fclose) {
     if (!file_ || fstat(fileno(file_.get()), &at_first_) != 0) fail("read", path_);
+    if (S_ISDIR(at_first_.st_mode)) fail("read", path_, EISDIR);
   }
 
   std::uint64_t size() const { return at_first_.st_size; }
