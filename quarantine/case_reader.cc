@@ -140,6 +140,7 @@ std::vector<std::string> CaseReader::texts(const Case& one) {
   const Reading& own = reading(0);
   const formats::Record& record = split(one.record.raw(), one.line(), own.dialect);
   std::vector<std::string> texts;
+  texts.reserve(own.recipe->layout.fields().size());
   for (int field = 0; field < own.recipe->layout.fields_size(); ++field) {
     texts.push_back(own.processor->text_in(record, field));
   }

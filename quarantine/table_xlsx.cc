@@ -65,7 +65,8 @@ class XlsxWriter final : public TableWriter {
 
   void add_row(const std::vector<TableCell>& cells) override {
     ++row_;
-    for (lxw_col_t column = 0; column < cells.size(); ++column) {
+    const auto columns = static_cast<lxw_col_t>(cells.size());
+    for (lxw_col_t column = 0; column < columns; ++column) {
       const auto& [text, kind, is_marked] = cells[column];
       // A workbook's numbers are binary, and exact only to fifteen digits.
       if (kind == TableCell::kFigure && !text.empty() &&

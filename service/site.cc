@@ -11,7 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 using store::EmbeddedCluster;
 
-const fs::path& prepare(const fs::path& folder) {
+fs::path prepare(fs::path folder) {
   if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
   return folder;
 }

@@ -196,8 +196,7 @@ std::optional<Failure> Api::call(std::string_view name, const std::string& secre
   }
   Call call{backend_, exchange, name};
   try {
-    // A call with no secret at all is no attempt at one: the console makes it to learn whether it is signed
-    // in.
+    // No secret at all is no attempt at one: that is how the console learns that it is not signed in.
     if (secret.empty()) throw Refusal(Refusal::kUnauthenticated, "The call has no token.");
     auto user = authenticate(backend_.database, secret);
     if (!user) refuse_stranger();
@@ -211,7 +210,7 @@ std::optional<Failure> Api::call(std::string_view name, const std::string& secre
     spdlog::debug("{} by {}", name, call.caller.name());
     return std::nullopt;
   } catch (const std::exception&) {
-    const Failure failure = describe_current_exception();
+    Failure failure = describe_current_exception();
     spdlog::debug("{} by {}: {}", name, call.caller.name(), failure.reason);
     // Trying to approve one's own work is worth knowing of even if it got no further than the preview.
     const bool would_change =
