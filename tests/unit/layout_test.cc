@@ -67,8 +67,7 @@ TEST(Layout, EveryOrdinaryWayOfSavingAFileGivesTheSameRows) {
            "day|payee|amount|\n20260131|A & B|£1,234.50|\n",
            "day,payee,amount\n1/31/2026 12:00:00 AM,A & B,1234.5,\n",
            "sep=;\n\"Amount \";;\" Pay-ee\";Extra;Day\n 1'234.50 ;; A & B ;x;2026/1/31\n",
-           "\uFEFF\"Payments, January\"\n,,\nAmount:,5\n\nday,payee,amount\n\"January 31, 2026\",A & "
-           "B,\"1,234.50\"\n",
+           "\uFEFF\"Paid, 1\"\n,,\nAmount:,5\n\nday,payee,amount\n\"January 31, 2026\",A & B,\"1,234.50\"\n",
        }) {
     EXPECT_THAT(read(content, {kDay, kPayee, kAmount}), ElementsAre("2026-01-31|A & B|1234.50")) << content;
   }
