@@ -29,8 +29,12 @@ std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
   const v1::RejectionFilter& filter = query.filter;
   store::Array states;
   for (const int state : filter.states()) states.add(v1::Rejection::State_Name(static_cast<State>(state)));
-  const auto rows =
-      sql.exec(fmt::format(R"(
+  // Until it has statistics of a new import, the planner would fetch and sort all later cases for each page.
+  // This is never committed, so the setting does not reach the triggers of a target table.
+  store::Transaction in_index_order = sql.begin();
+  in_index_order.exec("set local enable_bitmapscan = off");
+  const auto rows = in_index_order.exec(
+      fmt::format(R"(
           select manifest_id, line, journal, key, amount, currency, raw, problems,
                  (select body from lazaret.revision v where (v.manifest_id, v.line, v.version) = (r.manifest_id, r.line, r.version)
                                                         and r.version > 0),
@@ -46,12 +50,12 @@ std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
               order by manifest_id, line offset $13 limit $14) r,
               lateral (select 2 * (octet_length(raw) + octet_length(problems)) as weight) w) r
           where weight_before < $15 order by manifest_id, line)",
-                           query.manifest ? "manifest_id = $1 and line > $3 and $2::bigint >= 0"
-                                          : "$1::bigint is null and (manifest_id, line) > ($2, $3)",
-                           query.condition),
-               query.manifest, query.after_manifest, query.after_line, query.scope, filter.lines(), states,
-               filter.code(), filter.field(), filter.cause(), filter.key(), filter.assignee(),
-               filter.min_age_days(), std::exchange(query.skip, 0), query.limit, query.max_bytes);
+                  query.manifest ? "manifest_id = $1 and line > $3 and $2::bigint >= 0"
+                                 : "$1::bigint is null and (manifest_id, line) > ($2, $3)",
+                  query.condition),
+      query.manifest, query.after_manifest, query.after_line, query.scope, filter.lines(), states,
+      filter.code(), filter.field(), filter.cause(), filter.key(), filter.assignee(), filter.min_age_days(),
+      std::exchange(query.skip, 0), query.limit, query.max_bytes);
   std::vector<FoundCase> cases;
   cases.reserve(rows.size());
   for (const auto row : rows) cases.push_back(read_case(row));

@@ -22,7 +22,7 @@ create table lazaret.rejection (
   assignee    text not null default '',
   primary key (manifest_id, line),
   check (version > 0 or state = 'OPEN')
-);
+) with (fillfactor = 45);  -- a bulk action updates every row of a page, and can then leave the indexes alone
 create index on lazaret.rejection (manifest_id, cause, line);
 call lazaret.make_append_only('lazaret.rejection',
   'manifest_id, line, journal, key, amount, currency, raw, problems, created_at');
