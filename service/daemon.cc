@@ -133,6 +133,7 @@ int serve(const Options& options) {
 
   for (int tick = 0; sigtimedwait(&stop_signals, nullptr, &kTick) < 0; ++tick) {
     keep_house(tick, site, database, sealer, api);
+    malloc_trim(0);  // or the process stays as large as the largest export made it
   }
   spdlog::info("stopping");
   alarm(kSecondsToStop);

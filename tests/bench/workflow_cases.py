@@ -103,5 +103,5 @@ def audit(bench: Bench) -> None:
         seconds,
         "s",
         10,
-        f"lazaretd grew by {stage.server.peak_megabytes() - resting:.0f} MB",
+        f"lazaretd went from {resting:.0f} to {stage.server.peak_megabytes():.0f} MB",
     )
