@@ -2,7 +2,7 @@
 """Long runs against real processes. Each checks every row by its id and amount, and then the audit log.
 
   soak.py kills   kills two replicas at random moments while they import generated files
-  soak.py crowd   runs many imports at once on three replicas, whose sealers compete for the events
+  soak.py crowd   does so with many imports at once, while three sealers compete for the events
 """
 
 import argparse
@@ -20,6 +20,7 @@ from stage import Server, Stage
 
 IMPORTS_IN_FLIGHT = 6
 MAX_SECONDS_TO_LIVE = 0.5
+KILLS_IN_A_CROWD = 5  # of each replica
 
 # What is added to a target, so that each way of writing is killed: two lanes, with a foreign key to probe,
 # in turns behind a trigger, and with fingerprints in place of a key.
@@ -189,10 +190,15 @@ def run_kills(soak: Soak, kills: int) -> None:
 
 def run_crowd(soak: Soak, imports: int) -> None:
     jobs = [soak.prepare() for _ in range(imports)]
-    for _ in range(2):
-        soak.stage.add_replica(["--workers", str((imports + 1) // 2)])
-    with ThreadPoolExecutor(imports) as pool:
-        wait_for([pool.submit(soak.finish, job) for job in jobs])
+    options = ["--lease-seconds", "2", "--workers", str((imports + 1) // 2)]
+    replicas = [soak.stage.add_replica(options) for _ in range(2)]
+    with ThreadPoolExecutor(imports + len(replicas)) as pool:
+        killers = [pool.submit(soak.keep_killing, replica, KILLS_IN_A_CROWD) for replica in replicas]
+        try:
+            wait_for([pool.submit(soak.finish, job) for job in jobs])
+        finally:
+            soak.is_over.set()
+        wait_for(killers)
 
 
 def main() -> None:
