@@ -11,7 +11,8 @@ find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
 
-foreach(library grpc++ libpqxx libsodium libxxhash libzip libzstd re2 tomlplusplus xlsxwriter)
+foreach(library grpc++ libcurl libpqxx libsodium libxxhash libzip libzstd prometheus-cpp-core re2
+                tomlplusplus xlsxwriter)
   string(MAKE_C_IDENTIFIER ${library} name)
   pkg_check_modules(${name} REQUIRED IMPORTED_TARGET GLOBAL ${library})
 endforeach()
