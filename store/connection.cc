@@ -1,15 +1,27 @@
 #include "store/connection.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <pqxx/binarystring>
 #include <pqxx/connection>
 #include <pqxx/nontransaction>
 #include <pqxx/result>
-#include <pqxx/tablewriter>
+#include <pqxx/version>
 #include <stdexcept>
+#include <utility>
+
+#if PQXX_VERSION_MAJOR >= 7
+#include <libpq-fe.h>
+#else
+#include <pqxx/errorhandler>
+#include <pqxx/tablewriter>
+#endif
 
 #include "store/errors.h"
 
 // In libpqxx 6.4, only deprecated calls take a list of parameters built at run time, or encoded COPY data.
+// Later versions deprecate calls that their predecessors have no other way to make.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 namespace lazaret::store {
@@ -18,19 +30,15 @@ namespace {
 // Small enough that the server starts on a chunk while the rest is still being sent.
 constexpr std::size_t kCopyMessageBytes = 64 << 10;
 
-pqxx::result execute(pqxx::nontransaction& session, const std::string& sql, std::span<const Param> params) {
-  if (params.empty()) return session.exec(sql);
-  auto statement = session.parameterized(sql);
-  for (const Param& param : params) {
-    if (!param.value) {
-      statement();
-    } else if (param.binary) {
-      statement(pqxx::binarystring(*param.value));
-    } else {
-      statement(*param.value);
-    }
+void in_messages(std::span<const std::string_view> pieces, const auto& send) {
+  std::string message;
+  for (const auto piece : pieces) {
+    message += piece;
+    if (message.size() < kCopyMessageBytes) continue;
+    send(message);
+    message.clear();
   }
-  return statement.exec();
+  if (!message.empty()) send(message);
 }
 
 [[noreturn]] void raise_lost(const std::string& message) {
@@ -41,15 +49,95 @@ pqxx::result execute(pqxx::nontransaction& session, const std::string& sql, std:
 
 }  // namespace
 
+// All that differs between versions of libpqxx. Each Link has verbose errors and drops the server's notices,
+// which may quote rows. It fails with a pqxx::failure.
+#if PQXX_VERSION_MAJOR >= 7
+
+// libpqxx 7 encodes COPY data itself, a row at a time. So ours goes through the libpq handle that it wraps.
 struct Connection::Link {
-  explicit Link(const std::string& url) : connection(url) {}
-  pqxx::connection connection;
+  explicit Link(const std::string& url)
+      : handle(pqxx::connection(url).release_raw_connection()),
+        connection(pqxx::connection::seize_raw_connection(handle)) {
+    connection.set_verbosity(pqxx::error_verbosity::verbose);
+    PQsetNoticeProcessor(handle, [](void* /*context*/, const char* /*notice*/) {}, nullptr);
+  }
+
+  pqxx::result execute(const std::string& sql, std::span<const Param> params) {
+    pqxx::params values;
+    for (const Param& param : params) {
+      if (!param.value) {
+        values.append();
+      } else if (param.binary) {
+        values.append(pqxx::binary_cast(*param.value));
+      } else {
+        values.append(pqxx::zview(*param.value));
+      }
+    }
+    return pqxx::nontransaction(connection).exec_params(sql, values);
+  }
+
+  void copy(const std::string& table, const std::vector<std::string>& columns,
+            std::span<const std::string_view> pieces) {
+    const auto names = columns.empty() ? "" : fmt::format("({})", fmt::join(columns, ","));
+    pqxx::nontransaction(connection).exec(fmt::format("copy {}{} from stdin", table, names));
+    in_messages(pieces, [&](const std::string& message) {
+      check(PQputCopyData(handle, message.data(), static_cast<int>(message.size())));
+    });
+    check(PQputCopyEnd(handle, nullptr));
+    using Outcome = std::unique_ptr<PGresult, decltype(&PQclear)>;
+    const Outcome outcome(PQgetResult(handle), &PQclear);
+    if (PQresultStatus(outcome.get()) != PGRES_COMMAND_OK) throw pqxx::failure(PQerrorMessage(handle));
+  }
+
+  void check(int status) const {
+    if (status != 1) throw pqxx::failure(PQerrorMessage(handle));
+  }
+
+  PGconn* handle;
+  pqxx::connection connection;  // owns the handle
 };
+
+#else
+
+struct Connection::Link {
+  explicit Link(const std::string& url) : connection(url), no_notices(connection) {
+    connection.inhibit_reactivation(true);
+    connection.set_verbosity(pqxx::connection_base::verbose);
+  }
+
+  pqxx::result execute(const std::string& sql, std::span<const Param> params) {
+    pqxx::nontransaction session(connection);
+    auto statement = session.parameterized(sql);
+    for (const Param& param : params) {
+      if (!param.value) {
+        statement();
+      } else if (param.binary) {
+        statement(pqxx::binarystring(*param.value));
+      } else {
+        statement(*param.value);
+      }
+    }
+    return statement.exec();
+  }
+
+  void copy(const std::string& table, const std::vector<std::string>& columns,
+            std::span<const std::string_view> pieces) {
+    pqxx::nontransaction session(connection);
+    pqxx::tablewriter stream(session, table, columns.begin(), columns.end());
+    in_messages(pieces, [&](const std::string& message) { stream.write_raw_line(message); });
+    stream.complete();
+  }
+
+  pqxx::connection connection;
+  pqxx::quiet_errorhandler no_notices;
+};
+
+#endif
 
 struct Result::Rows {
   pqxx::result rows;
 
-  pqxx::field at(std::size_t row, int column) const { return rows[row][column]; }
+  pqxx::field at(std::size_t row, int column) const { return rows[static_cast<int>(row)][column]; }
 };
 
 template <class Work>
@@ -73,8 +161,6 @@ Connection::Connection(const std::string& url) {
   } catch (const pqxx::failure& failure) {
     raise_lost(failure.what());
   }
-  link_->connection.inhibit_reactivation(true);
-  link_->connection.set_verbosity(pqxx::connection_base::verbose);
   run("set client_encoding = 'UTF8'");
 }
 
@@ -86,8 +172,9 @@ void Connection::close() { link_.reset(); }
 
 Result Connection::run(const std::string& sql, std::span<const Param> params) {
   return translating_errors([&] {
-    pqxx::nontransaction session(link_->connection);
-    return Result(std::make_shared<Result::Rows>(Result::Rows{execute(session, sql, params)}));
+    auto rows =
+        params.empty() ? pqxx::nontransaction(link_->connection).exec(sql) : link_->execute(sql, params);
+    return Result(std::make_shared<Result::Rows>(Result::Rows{std::move(rows)}));
   });
 }
 
@@ -95,19 +182,7 @@ void Connection::copy(const std::string& table, const std::vector<std::string>& 
                       std::span<const std::string_view> pieces) {
   // The stream's destructor would complete a partial COPY, so any failure at all must fail the transaction.
   const bool had_failed = std::exchange(failed_, true);
-  translating_errors([&] {
-    pqxx::nontransaction session(link_->connection);
-    pqxx::tablewriter stream(session, table, columns.begin(), columns.end());
-    std::string message;
-    for (const auto piece : pieces) {
-      message += piece;
-      if (message.size() < kCopyMessageBytes) continue;
-      stream.write_raw_line(message);
-      message.clear();
-    }
-    if (!message.empty()) stream.write_raw_line(message);
-    stream.complete();
-  });
+  translating_errors([&] { link_->copy(table, columns, pieces); });
   failed_ = had_failed;
 }
 

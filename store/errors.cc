@@ -6,7 +6,10 @@
 #include <charconv>
 #include <memory>
 #include <string_view>
+#include <system_error>
 #include <typeinfo>
+
+#include "store/disk_full.h"
 
 namespace lazaret {
 
@@ -104,6 +107,7 @@ void raise(Diagnosis diagnosis) {
   const auto is_any = [&](std::initializer_list<std::string_view> prefixes) {
     return std::ranges::any_of(prefixes, [&](auto prefix) { return diagnosis.sqlstate.starts_with(prefix); });
   };
+  if (is_any({"53100"})) throw DiskFull(std::move(diagnosis));
   if (is_any({"22", "23", "54", "P0001"})) throw RowError(std::move(diagnosis));
   if (is_any({"08", "40", "53300", "55P03", "57014", "57P0"})) throw TemporaryError(std::move(diagnosis));
   throw DatabaseError(std::move(diagnosis));
@@ -111,6 +115,10 @@ void raise(Diagnosis diagnosis) {
 
 std::string loggable(const std::exception& failure) {
   if (const auto* refusal = dynamic_cast<const Refusal*>(&failure)) return refusal->reason_name();
+  if (dynamic_cast<const DiskFull*>(&failure) != nullptr) {
+    return "SQLSTATE 53100: the database's disk is full";
+  }
+  if (const auto* error = dynamic_cast<const std::system_error*>(&failure)) return error->code().message();
   if (const auto* error = dynamic_cast<const DatabaseError*>(&failure)) {
     return "SQLSTATE " + error->diagnosis().sqlstate;
   }
