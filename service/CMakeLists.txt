@@ -1,11 +1,13 @@
 lazaret_module(api service/api lazaret_quarantine lazaret_wire spdlog::spdlog)
+target_link_libraries(lazaret_api PRIVATE PkgConfig::libcurl)
 
 lazaret_module(http service/http lazaret_api)
 target_link_libraries(lazaret_http PRIVATE Boost::headers OpenSSL::SSL)
 lazaret_embed(lazaret_http console_files ${PROJECT_BINARY_DIR}/console *)
 
 lazaret_module(service service lazaret_api lazaret_http)
-target_link_libraries(lazaret_service PRIVATE ${GRPC_REFLECTION_LIBRARY} PkgConfig::grpc__)
+target_link_libraries(lazaret_service PRIVATE ${GRPC_REFLECTION_LIBRARY} PkgConfig::grpc__
+                                              PkgConfig::prometheus_cpp_core)
+target_compile_definitions(lazaret_service PUBLIC LAZARET_VERSION="${PROJECT_VERSION}")
 
-lazaret_program(lazaretd main.cc lazaret_service CLI11::CLI11)
-target_compile_definitions(lazaretd PRIVATE LAZARET_VERSION="${PROJECT_VERSION}")
+lazaret_program(lazaretd main.cc lazaret_service CLI11::CLI11 PkgConfig::tomlplusplus)

@@ -1,4 +1,7 @@
-// lazaretd's command line.
+// lazaretd's command line, and its settings: a flag beats the environment, which beats the settings file.
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -15,7 +18,93 @@ using lazaret::service::Options;
 
 constexpr int kMisused = 2;
 
-void add_server_options(CLI::App& app, Options& options) {
+// LAZARET_LEASE_SECONDS for lease-seconds.
+std::string variable_for(const std::string& setting) {
+  std::string name = "LAZARET_";
+  for (const char c : setting) name += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+  return name;
+}
+
+std::string from_environment(const std::string& setting) {
+  const char* value = std::getenv(variable_for(setting).c_str());
+  return value != nullptr ? value : "";
+}
+
+// In place of CLI11's own reader, which cuts a quoted password at a # and lets the file beat the environment.
+class SettingsFile final : public CLI::ConfigTOML {
+ public:
+  explicit SettingsFile(const CLI::App& app) : app_(app) {}
+
+  std::vector<CLI::ConfigItem> from_config(std::istream& file) const override {
+    std::vector<CLI::ConfigItem> settings;
+    for (const auto& [key, node] : parse(file)) {
+      std::string name(key.str());
+      std::ranges::replace(name, '_', '-');
+      const auto* option = app_.get_option_no_throw("--" + name);
+      if (option == nullptr || !option->get_configurable()) {
+        refuse(node.source(), fmt::format("{:?} is not a setting", key.str()));
+      }
+      if (from_environment(name).empty()) settings.push_back({.name = name, .inputs = texts_of(node)});
+    }
+    std::erase_if(settings, [](const auto& item) { return item.inputs.empty(); });
+    return settings;
+  }
+
+ private:
+  [[noreturn]] static void refuse(const toml::source_region& where, std::string_view why) {
+    throw CLI::ConfigError(fmt::format("line {} of the settings file: {}", where.begin.line, why));
+  }
+
+  static toml::table parse(std::istream& file) {
+    try {
+      return toml::parse(file);
+    } catch (const toml::parse_error& error) {
+      refuse(error.source(), error.description());
+    }
+  }
+
+  static std::vector<std::string> texts_of(const toml::node& node) {
+    if (!node.is_array()) return {text_of(node)};
+    std::vector<std::string> texts;
+    for (const auto& element : *node.as_array()) texts.push_back(text_of(element));
+    return texts;
+  }
+
+  static std::string text_of(const toml::node& node) {
+    if (node.is_string()) return node.as_string()->get();
+    if (node.is_integer()) return std::to_string(node.as_integer()->get());
+    if (node.is_boolean()) return node.as_boolean()->get() ? "true" : "false";
+    refuse(node.source(), "a value is text in quotes, a whole number, true or false");
+  }
+
+  const CLI::App& app_;
+};
+
+// Not by envname(), with which later versions of CLI11 pass over a bad value in silence.
+void read_environment(CLI::App& app) {
+  for (CLI::Option* option : app.get_options([](CLI::Option* one) { return one->get_configurable(); })) {
+    const auto value = from_environment(option->get_single_name());
+    if (!option->empty() || value.empty()) continue;
+    option->add_result(value);
+    option->run_callback();
+  }
+}
+
+void check_tls(const lazaret::service::TlsFiles& tls) {
+  if (tls.certificate.empty() != tls.key.empty() || (tls.key.empty() && !tls.client_ca.empty())) {
+    throw CLI::ValidationError("TLS needs both --tls-cert and --tls-key");
+  }
+}
+
+void add_settings(CLI::App& app, Options& options) {
+  app.config_formatter(std::make_shared<SettingsFile>(app));
+  app.set_config("--config", from_environment("config"), "A TOML file of settings, named as these flags are",
+                 !from_environment("config").empty())
+      ->type_name("FILE");
+  app.add_option("--data", options.data, "The folder for its keys and its embedded database")
+      ->type_name("DIR")
+      ->default_str(options.data);
+  app.add_option("--database", options.database, "An external PostgreSQL 15 or later")->type_name("URL");
   app.add_option("--listen", options.listen, "Where gRPC listens")
       ->type_name("HOST:PORT")
       ->capture_default_str();
@@ -24,19 +113,16 @@ void add_server_options(CLI::App& app, Options& options) {
       ->default_str(lazaret::service::kDefaultHttpAddress);
   app.add_option("--http-host", options.http_hosts,
                  "A name by which browsers reach it, besides that of --http")
-      ->type_name("NAME");
+      ->type_name("NAME")
+      ->delimiter(',');
   app.add_option("--session-seconds", options.session_seconds, "How long a browser stays signed in")
       ->check(CLI::Range(1, 30 * 86400))
       ->capture_default_str();
-  auto* certificate =
-      app.add_option("--tls-cert", options.tls.certificate, "The server's certificate chain, in PEM")
-          ->check(CLI::ExistingFile);
-  certificate->needs(app.add_option("--tls-key", options.tls.key, "Its private key")
-                         ->check(CLI::ExistingFile)
-                         ->needs(certificate));
+  app.add_option("--tls-cert", options.tls.certificate, "The server's certificate chain, in PEM")
+      ->check(CLI::ExistingFile);
+  app.add_option("--tls-key", options.tls.key, "Its private key")->check(CLI::ExistingFile);
   app.add_option("--tls-client-ca", options.tls.client_ca, "Require client certificates from this CA")
-      ->check(CLI::ExistingFile)
-      ->needs(certificate);
+      ->check(CLI::ExistingFile);
   app.add_flag("--behind-tls-proxy", options.behind_tls_proxy,
                "A proxy ends TLS, so listening beyond loopback without it is meant");
   app.add_option("--workers", options.workers, "Imports at once. 0 serves calls but runs none")
@@ -65,53 +151,51 @@ void hide_database_url(std::span<char*> arguments, const std::string& url) {
   }
 }
 
-// psql has options of the same shapes as ours, so `sql` takes only --data, and only at the front.
-int run_sql(Options& options, std::vector<std::string> arguments) {
-  if (arguments.size() >= 2 && arguments[0] == "--data") {
-    options.data = arguments[1];
-    arguments.erase(arguments.begin(), arguments.begin() + 2);
-  } else if (!arguments.empty() && arguments[0].starts_with("--data=")) {
-    options.data = arguments[0].substr(arguments[0].find('=') + 1);
-    arguments.erase(arguments.begin());
+// psql has options of the same shapes as ours, so after `sql` only those that find the database are ours, and
+// only at the front. Returns the rest.
+std::vector<std::string> take_psql_arguments(std::vector<char*>& arguments) {
+  auto rest = std::ranges::find_if(arguments, [](std::string_view argument) { return argument == "sql"; });
+  if (rest == arguments.end()) return {};
+  const auto is_ours = [](std::string_view argument) {
+    const auto flag = argument.substr(0, argument.find('='));
+    return flag == "--data" || flag == "--config" || flag == "--postgres-bin";
+  };
+  for (++rest; rest != arguments.end() && is_ours(*rest); ++rest) {
+    if (std::strchr(*rest, '=') == nullptr && rest + 1 != arguments.end()) ++rest;
   }
-  return lazaret::service::run_sql(options, arguments);
+  std::vector<std::string> taken(rest, arguments.end());
+  arguments.erase(rest, arguments.end());
+  return taken;
 }
 
-int run(std::span<char*> arguments) {
+int run(std::vector<char*> arguments) {
   Options options;
-  if (arguments.size() > 1 && std::string_view(arguments[1]) == "sql") {
-    return run_sql(options, {arguments.begin() + 2, arguments.end()});
-  }
-
   CLI::App app(
       "Lazaret's server. Without --database it runs a PostgreSQL cluster of its own in its data folder.",
       "lazaretd");
   app.set_version_flag("--version", LAZARET_VERSION);
-  app.add_option("--data", options.data, "The folder for its keys and its embedded database")
-      ->type_name("DIR")
-      ->default_str(options.data);
-  app.add_option("--database", options.database, "An external PostgreSQL 15 or later")
-      ->type_name("URL")
-      ->envname("LAZARET_DATABASE");
-  add_server_options(app, options);
-  app.fallthrough();
+  app.footer("Each setting is also read from the environment: LAZARET_LEASE_SECONDS for --lease-seconds.");
+  add_settings(app, options);
+  app.fallthrough()->require_subcommand(0, 1);
   auto* sql =
-      app.add_subcommand("sql", "sql [--data DIR] [psql's arguments]: open psql on the embedded database")
-          ->prefix_command()
-          ->fallthrough(false);
+      app.add_subcommand("sql", "sql [--data DIR] [psql's arguments]: open psql on the embedded database");
   std::string service_role;
   auto* setup = app.add_subcommand(
       "setup",
       "As the owner of an external database, migrate it and grant the service's role its privileges");
   setup->add_option("--service-role", service_role, "The role that lazaretd will run as")->required();
   auto* reset_admin = app.add_subcommand("reset-admin", "Replace a lost admin token, into DIR/admin.token");
+  const auto psql_arguments = take_psql_arguments(arguments);
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
+    if (!*sql && !psql_arguments.empty()) throw CLI::ExtrasError(psql_arguments);
+    read_environment(app);
+    check_tls(options.tls);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kMisused;
   }
   hide_database_url(arguments, options.database);
-  if (*sql) return run_sql(options, sql->remaining());
+  if (*sql) return lazaret::service::run_sql(options, psql_arguments);
   if (*setup) return lazaret::service::set_up_database(options, service_role);
   if (*reset_admin) return lazaret::service::replace_admin_token(options);
   return lazaret::service::serve(options);
@@ -121,7 +205,7 @@ int run(std::span<char*> arguments) {
 
 int main(int argc, char** argv) {
   try {
-    return run({argv, static_cast<std::size_t>(argc)});
+    return run({argv, argv + argc});
   } catch (const std::exception& error) {
     std::cerr << "lazaretd: " << error.what() << '\n';
     return 1;
