@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Optional
+from urllib.parse import urlsplit
 
 from payments import Truth
 
@@ -15,13 +16,13 @@ BIN = Path(os.environ.get("LAZARET_BIN", Path(__file__).resolve().parents[2] / "
 
 
 class Server:
-    """One lazaretd on a free port of loopback, which it keeps across restarts."""
+    """One lazaretd on free ports of loopback, which it keeps across restarts."""
 
     def __init__(self, data: Path, flags: Sequence[str]) -> None:
         self.data = data
         self.flags = list(flags)
         self.log = data.with_suffix(".log")
-        self.address = "127.0.0.1:0"
+        self.address = self.http_address = "127.0.0.1:0"
         self.start()
 
     def start(self) -> None:
@@ -36,7 +37,7 @@ class Server:
                     "--listen",
                     self.address,
                     "--http",
-                    "off",
+                    self.http_address,
                     *self.flags,
                 ],
                 stdin=subprocess.DEVNULL,
@@ -48,6 +49,7 @@ class Server:
                 raise RuntimeError("lazaretd did not start:\n" + self.log.read_text()[-2000:])
             time.sleep(0.01)
         self.address = address_file.read_text().strip()
+        self.http_address = urlsplit((self.data / "console").read_text().strip()).netloc
 
     def kill(self) -> None:
         self.process.kill()

@@ -1,0 +1,9 @@
+from typing import TypeVar
+
+_M = TypeVar("_M")
+
+class Message:
+    @classmethod
+    def FromString(cls: type[_M], data: bytes) -> _M: ...
+    def SerializeToString(self) -> bytes: ...
+    def ByteSize(self) -> int: ...
