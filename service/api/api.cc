@@ -104,6 +104,11 @@ const std::map<std::string_view, Rule>& rules() {
       {"AddUser",           {{"admin"},                kChanges, command(h::add_user)}},
       {"UpdateUser",        {{"admin"},                kChanges, command(h::update_user)}},
       {"RotateToken",       {everyone,                 kChanges, command(h::rotate_token)}},
+      {"AddWebhook",        {{"admin"},                kChanges, command(h::add_webhook)}},
+      {"ListWebhooks",      {{"admin"},                kReads,   query(h::list_webhooks)}},
+      {"RemoveWebhook",     {{"admin"},                kChanges, command(h::remove_webhook)}},
+      {"RetryWebhook",      {{"admin"},                kChanges, command(h::retry_webhook)}},
+      {"ListDeliveries",    {{"admin"},                kReads,   query(h::list_deliveries)}},
   };
   // clang-format on
   return kRules;
@@ -153,6 +158,10 @@ Failure classify_current_exception() {
     return {Failure::kFailedPrecondition, "LOG_INCONSISTENT", discrepancy.what()};
   } catch (const CallerGone& gone) {
     return {Failure::kUnavailable, "TRY_AGAIN", gone.what()};
+  } catch (const store::DiskFull& error) {
+    spdlog::error("a call failed: {}", store::loggable(error));
+    return {Failure::kUnavailable, "TRY_AGAIN",
+            "The database's disk is full. Nothing is lost: try again when its operator has made room."};
   } catch (const store::TemporaryError& error) {
     spdlog::warn("a call failed: {}", store::loggable(error));
     return {
@@ -195,6 +204,11 @@ std::optional<Failure> Api::call(std::string_view name, const std::string& secre
     return Failure{Failure::kUnimplemented, "INVALID_REQUEST", "There is no such call."};
   }
   Call call{backend_, exchange, name};
+  // A stranger must not be able to flood the log.
+  const auto level = [&] {
+    return rule->second.kind == kChanges && !call.caller.name().empty() ? spdlog::level::info
+                                                                        : spdlog::level::debug;
+  };
   try {
     // No secret at all is no attempt at one: that is how the console learns that it is not signed in.
     if (secret.empty()) throw Refusal(Refusal::kUnauthenticated, "The call has no token.");
@@ -207,11 +221,11 @@ std::optional<Failure> Api::call(std::string_view name, const std::string& secre
                                 fmt::join(rule->second.roles, " or "), call.caller.name()));
     }
     rule->second.handler(call);
-    spdlog::debug("{} by {}", name, call.caller.name());
+    spdlog::log(level(), "{} by {}", name, call.caller.name());
     return std::nullopt;
   } catch (const std::exception&) {
     Failure failure = describe_current_exception();
-    spdlog::debug("{} by {}: {}", name, call.caller.name(), failure.reason);
+    spdlog::log(level(), "{} by {}: {}", name, call.caller.name(), failure.reason);
     // Trying to approve one's own work is worth knowing of even if it got no further than the preview.
     const bool would_change =
         rule->second.kind == kChanges && (!call.is_rehearsal || failure.code == Failure::kPermissionDenied);

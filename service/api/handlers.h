@@ -66,6 +66,15 @@ v1::User add_user(Call& call, Transaction& transaction, const v1::AddUserRequest
 v1::User update_user(Call& call, Transaction& transaction, const v1::UpdateUserRequest& request);
 v1::User rotate_token(Call& call, Transaction& transaction, const v1::RotateTokenRequest& request);
 
+// webhook_handlers.cc
+v1::Webhook add_webhook(Call& call, Transaction& transaction, const v1::AddWebhookRequest& request);
+v1::ListWebhooksResponse list_webhooks(Call& call, Transaction& snapshot,
+                                       const v1::ListWebhooksRequest& request);
+v1::Webhook remove_webhook(Call& call, Transaction& transaction, const v1::WebhookRequest& request);
+v1::Webhook retry_webhook(Call& call, Transaction& transaction, const v1::WebhookRequest& request);
+v1::ListDeliveriesResponse list_deliveries(Call& call, Transaction& snapshot,
+                                           const v1::ListDeliveriesRequest& request);
+
 // Locks the manifest, holds it to the request's etag, does `act`, and gives the report as that leaves it.
 v1::Report act_on_manifest(Call& call, Transaction& transaction, const v1::ManifestRequest& request,
                            const std::function<void(imports::ManifestId)>& act);
