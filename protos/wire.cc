@@ -15,6 +15,7 @@
 namespace lazaret::wire {
 
 std::filesystem::path default_data_folder() {
+  if (const char* data = std::getenv("LAZARET_DATA"); data != nullptr && *data != '\0') return data;
   if (const char* data = std::getenv("XDG_DATA_HOME"); data != nullptr && *data != '\0') {
     return std::filesystem::path(data) / "lazaret";
   }

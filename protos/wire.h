@@ -23,7 +23,7 @@ constexpr int kMaxMessageBytes = 4 << 20;
 constexpr const char* kAddressFile = "address";
 constexpr const char* kAdminTokenFile = "admin.token";
 
-// $XDG_DATA_HOME/lazaret, or ~/.local/share/lazaret.
+// $LAZARET_DATA, or $XDG_DATA_HOME/lazaret, or ~/.local/share/lazaret.
 std::filesystem::path default_data_folder();
 
 const google::protobuf::ServiceDescriptor& service();

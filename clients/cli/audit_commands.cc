@@ -52,7 +52,7 @@ int commands::audit_list(Client& client, const Arguments& arguments) {
   };
   for (;;) {
     request.set_page_token(
-        for_each_page<v1::ListEventsResponse>(client, "ListEvents", request, print_page).follow_token());
+        client.for_each_page<v1::ListEventsResponse>("ListEvents", request, print_page).follow_token());
     if (!arguments.follow) return kDone;
     std::this_thread::sleep_for(kFollowInterval);
   }

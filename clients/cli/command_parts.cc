@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 #include <google/protobuf/util/time_util.h>
+#include <grpc/support/log.h>
+
+#include <cmath>
 
 #include "batch/formats/date.h"
 
@@ -10,27 +13,39 @@ namespace lazaret::cli {
 int run(Command* command, const Arguments& arguments) {
   try {
     google::protobuf::SetLogHandler(nullptr);
+    gpr_set_log_function([](gpr_log_func_args*) {});  // whatever matters comes back in a status
     // Never destroyed: closing a channel tidily takes longer than most commands do.
-    static auto& client =
-        *new Client(arguments.timeout_seconds > 0
-                        ? std::optional(std::chrono::duration<double>(arguments.timeout_seconds))
-                        : std::nullopt);
+    static auto& client = *new Client();
+    if (arguments.timeout_seconds > 0) {
+      client.set_deadline(std::chrono::system_clock::now() +
+                          std::chrono::milliseconds(std::llround(arguments.timeout_seconds * 1000)));
+    }
     const int status = command(client, arguments);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw Stop(kFailed, "The output could not be written.");
     }
     return status;
   } catch (const std::exception& error) {
-    tell(fmt::format("lazaret: {}", error.what()));
-    const auto* stop = dynamic_cast<const Stop*>(&error);
-    return stop != nullptr ? stop->status() : kFailed;
+    const Stop stop = stop_for(error);
+    tell(fmt::format("lazaret: {}", stop.what()));
+    return stop.status();
   }
 }
 
-v1::Report get_report(Client& client, const std::string& manifest_id) {
-  v1::GetReportRequest request;
-  request.set_manifest_id(manifest_id);
-  return client.call<v1::Report>("GetReport", request);
+Stop stop_for(const std::exception& failure) {
+  if (const auto* stop = dynamic_cast<const Stop*>(&failure)) return *stop;
+  if (dynamic_cast<const client::TimedOut*>(&failure) != nullptr) {
+    return {kTryAgain, "The time allowed by --timeout has passed. What the server has begun goes on."};
+  }
+  if (dynamic_cast<const client::Unavailable*>(&failure) != nullptr) return {kTryAgain, failure.what()};
+  return {dynamic_cast<const client::Refused*>(&failure) != nullptr ? kRefused : kFailed, failure.what()};
+}
+
+ExitStatus status_of(const v1::Report& report) {
+  if (report.outcome() == v1::Report::INCOMPLETE) return kFailed;
+  return report.outcome() == v1::Report::EXCEPTIONS_OPEN || report.outcome() == v1::Report::CONTROL_MISMATCH
+             ? kExceptionsOpen
+             : kDone;
 }
 
 v1::Report act_on_manifest(Client& client, const std::string& call, const Arguments& arguments,
@@ -40,7 +55,7 @@ v1::Report act_on_manifest(Client& client, const std::string& call, const Argume
   request.set_reason(arguments.reason);
   request.set_etag(etag);
   const auto report = client.call<v1::Report>(call, request);
-  return report.uncounted().empty() ? report : get_report(client, report.manifest_id());
+  return report.uncounted().empty() ? report : client.report(report.manifest_id());
 }
 
 int act_and_report(Client& client, const std::string& call, const Arguments& arguments,

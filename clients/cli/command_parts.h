@@ -4,10 +4,11 @@
 #include <string>
 #include <utility>
 
-#include "clients/cli/client.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/stop.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/views.h"
+#include "clients/cpp/client.h"
 
 namespace lazaret::cli {
 
@@ -16,18 +17,11 @@ void output(const Arguments& arguments, const Response& response) {
   arguments.json ? print_json(response) : show(response);
 }
 
-// Calls `visit` with every page, and returns the last.
-template <class Response, class Request, class Visit>
-Response for_each_page(Client& client, const std::string& call, Request request, Visit visit) {
-  for (;;) {
-    auto page = client.call<Response>(call, request);
-    visit(page);
-    if (page.next_page_token().empty()) return page;
-    request.set_page_token(page.next_page_token());
-  }
-}
+// What the user is told of any failure, and the status that goes with it.
+Stop stop_for(const std::exception& failure);
 
-v1::Report get_report(Client& client, const std::string& manifest_id);
+// For the commands that exit by a manifest's state.
+ExitStatus status_of(const v1::Report& report);
 
 // One of the calls that act on a whole manifest.
 v1::Report act_on_manifest(Client& client, const std::string& call, const Arguments& arguments,

@@ -6,6 +6,10 @@
 #include <string>
 #include <vector>
 
+namespace lazaret::client {
+class Client;
+}
+
 namespace lazaret::cli {
 
 // What the command line said. Each command reads its own part.
@@ -56,9 +60,9 @@ struct Arguments {
   std::string expires;
 };
 
-class Client;
+using client::Client;
 
-// Returns the exit status, or throws Stop.
+// Returns the exit status, or throws Stop or one of the client's errors.
 using Command = int(Client& client, const Arguments& arguments);
 
 // Runs it, and tells the user why if it stops.

@@ -9,35 +9,19 @@ namespace {
 
 using v1::Execution;
 
-ExitStatus status_of(const v1::Report& report) {
-  if (report.outcome() == v1::Report::INCOMPLETE) return kFailed;
-  return report.outcome() == v1::Report::EXCEPTIONS_OPEN || report.outcome() == v1::Report::CONTROL_MISMATCH
-             ? kExceptionsOpen
-             : kDone;
-}
-
 int conclude(const Arguments& arguments, const v1::Report& report) {
   output(arguments, report);
   return status_of(report);
 }
 
 v1::Report wait_for(Client& client, const std::string& manifest_id) {
-  v1::WatchManifestRequest request;
-  request.set_manifest_id(manifest_id);
   const ProgressBar bar;
-  for (;;) {
-    v1::Progress progress;
-    client.persist([&] {
-      client.stream("WatchManifest", request, progress, [&] {
-        bar.show(progress.status() == Execution::STARTING ? "Queued" : "Importing", progress.bytes_done(),
-                 progress.bytes_total(),
-                 fmt::format("{}, {} rejected", count_of(progress.records(), "record"),
-                             figure(progress.rejected())));
-      });
-    });
-    // Someone may have restarted it meanwhile.
-    if (auto report = get_report(client, manifest_id); report.status() > Execution::STOPPING) return report;
-  }
+  return client.wait(manifest_id, [&](const v1::Progress& progress) {
+    bar.show(
+        progress.status() == Execution::STARTING ? "Queued" : "Importing", progress.bytes_done(),
+        progress.bytes_total(),
+        fmt::format("{}, {} rejected", count_of(progress.records(), "record"), figure(progress.rejected())));
+  });
 }
 
 void add_controls(v1::ImportRequest& request, v1::Control::Kind kind,
@@ -91,8 +75,8 @@ int commands::define(Client& client, const Arguments& arguments) {
 int commands::definitions(Client& client, const Arguments& arguments) {
   Table table({"Name", ">Version", "Table", "By", "Since"});
   bool was_found = false;
-  for_each_page<v1::ListDefinitionsResponse>(
-      client, "ListDefinitions", v1::ListDefinitionsRequest(), [&](const auto& page) {
+  client.for_each_page<v1::ListDefinitionsResponse>(
+      "ListDefinitions", v1::ListDefinitionsRequest(), [&](const auto& page) {
         for (const auto& one : page.definitions()) {
           if (!arguments.name.empty() && one.name() != arguments.name) continue;
           was_found = true;
@@ -128,12 +112,13 @@ int commands::import_file(Client& client, const Arguments& arguments) {
   const auto admitted = client.call<v1::Report>("Import", request);
   if (admitted.manifest_id().empty()) return conclude(arguments, admitted);
   try {
-    const auto report = arguments.no_wait || arguments.dry_run ? get_report(client, admitted.manifest_id())
+    const auto report = arguments.no_wait || arguments.dry_run ? client.report(admitted.manifest_id())
                                                                : wait_for(client, admitted.manifest_id());
     if (admitted.already_imported()) return conclude_repeat(arguments, report);
     const int status = conclude(arguments, report);
     return arguments.no_wait ? kDone : status;
-  } catch (const Stop& stop) {
+  } catch (const client::Error& error) {
+    const Stop stop = stop_for(error);
     throw Stop(stop.status(),
                fmt::format("{0}\nThe file is manifest {1}. To see how it ends: lazaret wait {1}", stop.what(),
                            admitted.manifest_id()));
@@ -148,10 +133,10 @@ int commands::restart(Client& client, const Arguments& arguments) {
   v1::RestartRequest request;
   request.set_manifest_id(arguments.manifest);
   request.set_skip_limit(arguments.skip_limit);
-  if (!arguments.file.empty()) request.set_input_sha256(digest_file(arguments.file));
+  if (!arguments.file.empty()) request.set_input_sha256(client::digest_file(arguments.file));
   client.call<v1::Report>("Restart", request);
   if (!arguments.no_wait) return wait(client, arguments);
-  output(arguments, get_report(client, arguments.manifest));
+  output(arguments, client.report(arguments.manifest));
   return kDone;
 }
 

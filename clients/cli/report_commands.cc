@@ -49,7 +49,7 @@ int commands::manifests(Client& client, const Arguments& arguments) {
   v1::ListManifestsRequest request;
   *request.mutable_filter() = filter_of(arguments);
   request.set_page_size(200);
-  for_each_page<v1::ListManifestsResponse>(client, "ListManifests", request, [&](const auto& page) {
+  client.for_each_page<v1::ListManifestsResponse>("ListManifests", request, [&](const auto& page) {
     arguments.json ? void(std::ranges::for_each(page.manifests(), print_json))
                    : show_manifests(page.manifests());
   });

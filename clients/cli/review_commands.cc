@@ -84,7 +84,7 @@ void require_consent(const std::string& question) {
 }
 
 int approve_reversal(Client& client, const Arguments& arguments) {
-  const auto report = get_report(client, arguments.manifest);
+  const auto report = client.report(arguments.manifest);
   if (arguments.preview || !arguments.yes) output(arguments, report);
   if (arguments.preview) return kDone;
   if (!arguments.yes && report.has_reversal_proposal()) {
@@ -106,15 +106,12 @@ int commands::rejections(Client& client, const Arguments& arguments) {
   v1::ListRejectionsRequest request;
   request.set_manifest_id(arguments.manifest);
   *request.mutable_filter() = filter_of(arguments);
-  request.set_page_size(5000);
   std::string manifest_id = arguments.manifest;
-  for_each_page<v1::ListRejectionsResponse>(client, "ListRejections", request, [&](const auto& page) {
-    for (const auto& rejection : page.rejections()) {
-      if (!arguments.json && std::exchange(manifest_id, rejection.manifest_id()) != rejection.manifest_id()) {
-        print("Manifest " + manifest_id);
-      }
-      output(arguments, rejection);
+  client.for_each_rejection(request, [&](const v1::Rejection& rejection) {
+    if (!arguments.json && std::exchange(manifest_id, rejection.manifest_id()) != rejection.manifest_id()) {
+      print("Manifest " + manifest_id);
     }
+    output(arguments, rejection);
   });
   return kDone;
 }

@@ -63,7 +63,7 @@ int commands::user_add(Client& client, const Arguments& arguments) {
 
 int commands::user_list(Client& client, const Arguments& arguments) {
   std::vector<v1::User> users;
-  for_each_page<v1::ListUsersResponse>(client, "ListUsers", v1::ListUsersRequest(), [&](const auto& page) {
+  client.for_each_page<v1::ListUsersResponse>("ListUsers", v1::ListUsersRequest(), [&](const auto& page) {
     users.insert(users.end(), page.users().begin(), page.users().end());
   });
   show_users(users, arguments);
