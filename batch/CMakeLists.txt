@@ -1,6 +1,10 @@
 lazaret_module(engine batch/engine lazaret_audit)
 target_link_libraries(lazaret_engine PRIVATE spdlog::spdlog)
 
+if(NOT LAZARET_PROGRAMS)
+  return()
+endif()
+
 lazaret_module(formats batch/formats)
 target_link_libraries(lazaret_formats PRIVATE ICU::uc ${CCTZ_LIBRARY} EXPAT::EXPAT PkgConfig::libzip ZLIB::ZLIB)
 

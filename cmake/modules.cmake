@@ -1,4 +1,5 @@
 # lazaret_module(NAME FOLDER [libraries...]) makes the library lazaret_NAME of the sources in FOLDER.
+# Other projects know it as Lazaret::NAME.
 #
 # Includes are written from the project's root, but the root is on nobody's include path. A module exports a
 # view that holds links to its own headers only, so including a module that is not linked does not compile.
@@ -14,7 +15,10 @@ function(lazaret_module name folder)
   endforeach()
 
   add_library(lazaret_${name} STATIC ${sources})
-  target_include_directories(lazaret_${name} PUBLIC ${view})
+  add_library(Lazaret::${name} ALIAS lazaret_${name})
+  set_target_properties(lazaret_${name} PROPERTIES EXPORT_NAME ${name} LAZARET_FOLDER ${folder})
+  target_compile_features(lazaret_${name} INTERFACE cxx_std_20)
+  target_include_directories(lazaret_${name} PUBLIC $<BUILD_INTERFACE:${view}>)
   target_link_libraries(lazaret_${name} PUBLIC fmt::fmt Threads::Threads ${ARGN})
   lazaret_warnings(lazaret_${name})
 endfunction()
@@ -28,7 +32,8 @@ endfunction()
 
 # g++ 12 reports overlaps that cannot happen in std::string's operator+, hence -Wno-restrict.
 function(lazaret_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${LAZARET_WERROR}>:-Werror>
+                                           -Wno-missing-field-initializers
                                            $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
