@@ -1,19 +1,17 @@
 """Whole imports, against their peers."""
 
-import csv
-import gzip
-import shutil
-import subprocess
-import zipfile
+import functools
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from xml.sax.saxutils import escape
 
 from measuring import Bench, timed
-from payments import Recipe, schema
-from stage import BIN
+from payments import Recipe, foreign_key, schema
+from results import Table
 
 KEYED = schema()
-FOREIGN_KEY = KEYED + "alter table payments add foreign key (account) references accounts;"
+FOREIGN_KEY = KEYED + foreign_key()
 TRIGGER = (
     KEYED
     + """
@@ -24,165 +22,109 @@ TRIGGER = (
     end $$;
     create trigger known_account before insert on payments for each row execute function known_account();"""
 )
+AT_ONCE = 20
 
 
-def against_copy(
-    bench: Bench, what: str, recipe: Recipe, goal: float, table: str = KEYED, peers_table: str = KEYED
-) -> None:
-    ours, copy = bench.in_turns(
-        (table, lambda: bench.time_import(bench.file(recipe))),
-        (peers_table, lambda: bench.time_copy(bench.file())),
+def by_lazaret(bench: Bench, recipe: Recipe) -> float:
+    return bench.time_import(bench.file(recipe))
+
+
+def by_copy(bench: Bench, recipe: Recipe) -> float:
+    return bench.time_copy(bench.file(recipe))
+
+
+def by_staging(bench: Bench, recipe: Recipe) -> float:
+    truth = bench.file(recipe)
+    seconds = timed(
+        lambda: bench.stage.psql("-f", str(Path(__file__).with_name("staging.sql")), stdin=truth.path)
     )
-    bench.record_ratio(what + ", to \\copy", ours, copy, goal)
+    bench.stage.check_table(truth)
+    return seconds
 
 
-def against_staging(bench: Bench, what: str, recipe: Recipe, goal: float, table: str = KEYED) -> None:
-    ours, staging = bench.in_turns(
-        (table, lambda: bench.time_import(bench.file(recipe))),
-        (table, lambda: bench.time_staging(bench.file(recipe))),
-    )
-    bench.record_ratio(what + ", to a staging load", ours, staging, goal)
-
-
-def clean(bench: Bench) -> None:
-    size = (
-        "select sum(pg_total_relation_size(oid)) from pg_class where relnamespace = 'lazaret'::regnamespace"
-        " and relkind = 'r'"
-    )
-    before = int(bench.stage.sql(size))
-    bench.stage.server.reset_peak_memory()
-    against_copy(bench, "Clean", Recipe(), 1.0)
-    bench.record("Clean, lazaretd's peak memory", bench.stage.server.peak_megabytes(), "MB", 200)
-    stored = (int(bench.stage.sql(size)) - before) / bench.runs
-    bench.record(
-        "Clean, Lazaret's own storage to the file's size", stored / bench.file().path.stat().st_size, "x", 0.5
-    )
-
-
-def bad_rows(bench: Bench) -> None:
-    bench.stage.server.reset_peak_memory()
-    against_copy(bench, "1% invalid, 1% repeated", Recipe(invalid=0.01, repeated=0.01), 1.4)
-    bench.record(
-        "1% invalid, 1% repeated, lazaretd's peak memory", bench.stage.server.peak_megabytes(), "MB", 200
-    )
-
-
-def many_bad_rows(bench: Bench) -> None:
-    against_copy(bench, "5% invalid, 5% repeated", Recipe(invalid=0.05, repeated=0.05), 2.0)
-
-
-def staging(bench: Bench) -> None:
-    against_staging(bench, "1% invalid, 1% repeated", Recipe(invalid=0.01, repeated=0.01), 0.4)
-    against_staging(bench, "1% breaking a foreign key", Recipe(orphan=0.01), 0.5, FOREIGN_KEY)
-    against_staging(
-        bench, "Shuffled, 0.3% invalid, 2% repeated", Recipe(invalid=0.003, repeated=0.02, shuffled=True), 0.5
-    )
-
-
-def trigger(bench: Bench) -> None:
-    against_copy(bench, "1% refused by a trigger", Recipe(orphan=0.01), 4.0, TRIGGER, TRIGGER)
-
-
-def no_key(bench: Bench) -> None:
-    against_copy(bench, "No key, guarded against repeats", Recipe(), 1.5, schema(key=False))
-
-
-def small(bench: Bench) -> None:
-    [seconds] = bench.in_turns((KEYED, lambda: bench.time_import(bench.file(rows=100))))
-    bench.record("A file of 100 rows", seconds * 1000, "ms", 100)
-
-
-def many_at_once(bench: Bench) -> None:
-    parts = [bench.file(Recipe(prefix=f"P{number:02d}"), bench.rows // 20) for number in range(20)]
+def by_many_at_once(bench: Bench, _: Recipe) -> float:
+    parts = {
+        prefix: bench.file(Recipe(prefix=prefix), bench.rows // AT_ONCE)
+        for prefix in (f"P{number:02d}" for number in range(AT_ONCE))
+    }
+    outputs: list[bytes] = []
 
     def import_all() -> None:
-        processes = [bench.stage.start("import", part.path, "--table", "payments") for part in parts]
-        for process in processes:
-            process.communicate()
-        if any(process.returncode for process in processes):
-            raise AssertionError("an import failed")
+        processes = [bench.stage.start("import", part.path, "--table", "payments") for part in parts.values()]
+        outputs.extend(process.communicate()[0] for process in processes)
 
-    twenty, one = bench.in_turns(
-        (KEYED, lambda: timed(import_all)), (KEYED, lambda: bench.time_import(bench.file()))
-    )
-    bench.record_ratio("20 imports at once, to one of all their rows", twenty, one, 1.3)
+    seconds = timed(import_all)
+    for output, (prefix, truth) in zip(outputs, parts.items()):
+        bench.stage.check(json.loads(output), truth, rows_with(prefix))
+    return seconds
 
 
-def write_workbook(source: Path, path: Path) -> None:
-    """With shared strings, as Excel writes one."""
-    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    package = "http://schemas.openxmlformats.org/package/2006/relationships"
-    strings: dict[str, int] = {}
+def rows_with(prefix: str) -> str:
+    """A range, which the primary key finds under any collation."""
+    return f"payments where payment_id between '{prefix}-000000000' and '{prefix}-999999999'"
 
-    def relationships(*targets: tuple[str, str]) -> str:
-        items = "".join(
-            f'<Relationship Id="{kind}" Type="{kinds}/{kind}" Target="{part}"/>' for kind, part in targets
+
+@dataclass(frozen=True)
+class Load:
+    how: Callable[[Bench, Recipe], float]
+    recipe: Recipe = Recipe()
+    table: str = KEYED
+
+
+@dataclass(frozen=True)
+class Comparison:
+    what: str
+    ours: Load
+    peer: str
+    theirs: Load
+    aim: float
+
+
+def to_copy(what: str, ours: Load, aim: float, table: str = KEYED) -> Comparison:
+    return Comparison(what, ours, "\\copy", Load(by_copy, table=table), aim)
+
+
+def to_staging(what: str, ours: Load, aim: float) -> Comparison:
+    return Comparison(what, ours, "a staging load", Load(by_staging, ours.recipe, ours.table), aim)
+
+
+SOME_BAD = Load(by_lazaret, Recipe(invalid=0.01, repeated=0.01))
+MANY_BAD = Load(by_lazaret, Recipe(invalid=0.05, repeated=0.05))
+SHUFFLED = Load(by_lazaret, Recipe(invalid=0.003, repeated=0.02, shuffled=True))
+ORPHANS = Recipe(orphan=0.01)
+
+COMPARISONS = {
+    "clean": to_copy("Clean", Load(by_lazaret), 1.0),
+    "bad_rows": to_copy("1% invalid, 1% repeated", SOME_BAD, 1.4),
+    "many_bad_rows": to_copy("5% invalid, 5% repeated", MANY_BAD, 2.0),
+    "no_key": to_copy("No key, guarded against repeats", Load(by_lazaret, table=schema(key=False)), 1.5),
+    "trigger": to_copy("1% refused by a trigger", Load(by_lazaret, ORPHANS, TRIGGER), 4.0, TRIGGER),
+    "staging": to_staging("1% invalid, 1% repeated", SOME_BAD, 0.4),
+    "foreign_key": to_staging("1% breaking a foreign key", Load(by_lazaret, ORPHANS, FOREIGN_KEY), 0.5),
+    "shuffled": to_staging("Shuffled, 0.3% invalid, 2% repeated", SHUFFLED, 0.5),
+    "many_at_once": Comparison(
+        f"{AT_ONCE} imports at once", Load(by_many_at_once), "one of all their rows", Load(by_lazaret), 1.3
+    ),
+}
+
+
+def compare(bench: Bench, names: Sequence[str]) -> None:
+    """All take turns together, so that a load which several of them need is timed once a turn."""
+    comparisons = [COMPARISONS[name] for name in names]
+    loads = list(dict.fromkeys(load for one in comparisons for load in (one.ours, one.theirs)))
+    megabytes = dict.fromkeys(loads, 0.0)
+
+    def take_turn(load: Load) -> float:
+        bench.reset(load.table)
+        bench.stage.server.reset_peak_memory()
+        seconds = load.how(bench, load.recipe)
+        megabytes[load] = max(megabytes[load], bench.stage.server.peak_megabytes())
+        return seconds
+
+    medians = dict(zip(loads, bench.in_turns(*(functools.partial(take_turn, load) for load in loads))))
+    for one in comparisons:
+        ours, theirs = medians[one.ours], medians[one.theirs]
+        note = f"{megabytes[one.ours]:.0f} MB"
+        bench.record_ratio(
+            Table.IMPORTS, one.what, ours, one.peer, theirs, one.aim, runs=bench.runs, note=note
         )
-        return f'<Relationships xmlns="{package}">{items}</Relationships>'
-
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book, source.open(
-        encoding="utf-8"
-    ) as rows:
-        with book.open("xl/sheet.xml", "w") as sheet:
-            sheet.write(f'<worksheet xmlns="{main}"><sheetData>'.encode())
-            for number, row in enumerate(csv.reader(rows)):
-                cells = (
-                    f"<c><v>{text}</v></c>"
-                    if number and column == 4
-                    else f'<c t="s"><v>{strings.setdefault(text, len(strings))}</v></c>'
-                    for column, text in enumerate(row)
-                )
-                sheet.write(f"<row>{''.join(cells)}</row>".encode())
-            sheet.write(b"</sheetData></worksheet>")
-        items = "".join(f"<si><t>{escape(text)}</t></si>" for text in strings)
-        book.writestr("xl/strings.xml", f'<sst xmlns="{main}">{items}</sst>')
-        book.writestr(
-            "xl/workbook.xml",
-            f'<workbook xmlns="{main}" xmlns:r="{kinds}"><sheets>'
-            '<sheet name="Payments" sheetId="1" r:id="worksheet"/></sheets></workbook>',
-        )
-        book.writestr(
-            "xl/_rels/workbook.xml.rels",
-            relationships(("worksheet", "sheet.xml"), ("sharedStrings", "strings.xml")),
-        )
-        book.writestr("_rels/.rels", relationships(("officeDocument", "xl/workbook.xml")))
-
-
-def formats(bench: Bench) -> None:
-    truth = bench.file()
-    print(
-        subprocess.run(
-            [BIN / "tokenizer_bench", truth.path], check=True, stdout=subprocess.PIPE, text=True
-        ).stdout,
-        end="",
-    )
-
-    packed = bench.stage.folder / "payments.csv.gz"
-    with truth.path.open("rb") as plain, gzip.open(packed, "wb", compresslevel=1) as out:
-        shutil.copyfileobj(plain, out)
-    german = bench.stage.folder / "german.csv"
-    with truth.path.open(encoding="utf-8") as rows, german.open("w", encoding="cp1252", newline="") as text:
-        csv.writer(text, delimiter=";").writerows(
-            [row[0], ".".join(reversed(row[1].split("-"))), *row[2:4], row[4].replace(".", ","), *row[5:]]
-            for row in csv.reader(rows)
-        )
-    zipped, localised = bench.in_turns(
-        (KEYED, lambda: bench.time_import(truth, path=packed)),
-        (KEYED, lambda: bench.time_import(truth, "--set", "file.encoding=windows-1252", path=german)),
-    )
-    bench.record("The clean file, gzipped", zipped, "s")
-    bench.record("The clean file in windows-1252, with ; and 31.01.2026", localised, "s")
-
-    half = bench.file(rows=bench.rows // 2)
-    workbook = bench.stage.folder / "payments.xlsx"
-    write_workbook(half.path, workbook)
-    bench.stage.server.reset_peak_memory()
-    [seconds] = bench.in_turns((KEYED, lambda: bench.time_import(half, path=workbook)))
-    bench.record(
-        f"A workbook of {half.rows:,} rows, lazaretd's peak memory",
-        bench.stage.server.peak_megabytes(),
-        "MB",
-        200,
-        f"{seconds:.2f} s",
-    )

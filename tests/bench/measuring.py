@@ -1,14 +1,19 @@
-"""What the benchmark's cases share: generated files, timing in turns, and the table of results."""
+"""What the benchmark's cases share: the server, the files, timing in turns, and the record of results."""
 
 import dataclasses
-import json
 import statistics
+import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
-from payments import Recipe, Truth, generate
+from files import Files
+from google.protobuf.json_format import MessageToDict
+from interfaces import Api, Cli, Grpc, Http, Interface
+from lazaret.v1.manifest_pb2 import Report
+from payments import Recipe, Truth
+from results import Result, Run, Table
 from stage import Stage
 
 
@@ -19,61 +24,79 @@ def timed(action: Callable[[], Any]) -> float:
 
 
 class Bench:
-    def __init__(self, stage: Stage, rows: int, runs: int, seed: int) -> None:
+    def __init__(self, stage: Stage, files: Files, run: Run, runs: int, large_runs: int) -> None:
         self.stage = stage
-        self.rows = rows
+        self.files = files
+        self.rows = run.rows
         self.runs = runs
-        self.seed = seed
-        self.results: list[tuple[float, str]] = []
-        self._files: dict[Recipe, Truth] = {}
+        self.large_runs = large_runs
+        self.cli = Cli(stage)
+        self.grpc = Grpc(stage)
+        self.http = Http(stage)
+        self.apis: list[Api] = [self.grpc, self.http]
+        self.interfaces: list[Interface] = [self.cli, *self.apis]
+        self._run = run
+        self._may_checkpoint = True
 
-    def file(self, recipe: Recipe = Recipe(), rows: Optional[int] = None) -> Truth:
-        recipe = dataclasses.replace(recipe, rows=rows or self.rows)
-        if recipe not in self._files:
-            path = self.stage.folder / f"payments{len(self._files)}.csv"
-            self._files[recipe] = generate(path, recipe, self.seed + len(self._files))
-        return self._files[recipe]
+    def __enter__(self) -> "Bench":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.grpc.client.close()
+        self.http.connection.close()
+
+    def file(self, recipe: Recipe = Recipe(), rows: int | None = None) -> Truth:
+        return self.files.payments(dataclasses.replace(recipe, rows=rows or self.rows))
 
     def reset(self, setup: str) -> None:
-        """So that no run pays for the dirty pages of the one before."""
+        """With a checkpoint, so that no run pays for the dirty pages of the one before."""
         self.stage.sql(setup)
-        self.stage.checkpoint()
+        try:
+            if self._may_checkpoint:
+                self.stage.maintain("checkpoint")
+        except subprocess.CalledProcessError:
+            self._may_checkpoint = False
+            print("Going on without checkpoints, so times will vary more. Grant the role pg_checkpoint.")
 
-    def time_import(self, truth: Truth, *arguments: object, path: Optional[Path] = None) -> float:
-        """From the command's start to its printed report, which is then held against the truth."""
-        start = time.perf_counter()
-        output = self.stage.run("import", path or truth.path, "--table", "payments", *arguments)
-        seconds = time.perf_counter() - start
-        self.stage.check(json.loads(output), truth)
+    def check(self, report: Report, truth: Truth, table: str = "payments") -> None:
+        self.stage.check(MessageToDict(report, preserving_proto_field_name=True), truth, table)
+
+    def load(self, truth: Truth, table: str = "payments") -> str:
+        """An import that is not timed. Returns its manifest."""
+        report = self.cli.import_file(truth.path, table, ["skip_limit=none"])
+        self.check(report, truth, table)
+        return report.manifest_id
+
+    def time_import(
+        self,
+        truth: Truth,
+        interface: Interface | None = None,
+        path: Path | None = None,
+        settings: Sequence[str] = (),
+    ) -> float:
+        """From the command's start to its report, which is then held against the truth."""
+        way = interface or self.cli
+        seconds, report = way.time(lambda: way.import_file(path or truth.path, "payments", settings))
+        self.check(report, truth)
         return seconds
 
     def time_copy(self, truth: Truth) -> float:
         return timed(lambda: self.stage.sql(f"\\copy payments from '{truth.path}' csv header"))
 
-    def time_staging(self, truth: Truth) -> float:
-        script = Path(__file__).with_name("staging.sql")
-        return timed(lambda: self.stage.psql("-f", str(script), stdin=truth.path))
-
-    def in_turns(self, *contenders: tuple[str, Callable[[], float]]) -> list[float]:
-        """The median time of each, which runs after its own SQL."""
-        times: list[list[float]] = [[] for _ in contenders]
-        for _ in range(self.runs):
-            for taken, (setup, run) in zip(times, contenders):
-                self.reset(setup)
-                taken.append(run())
-        return [statistics.median(taken) for taken in times]
-
-    def median(self, action: Callable[[], Any]) -> float:
-        return statistics.median(timed(action) for _ in range(self.runs))
+    def in_turns(self, *contenders: Callable[[], float], runs: int | None = None) -> list[float]:
+        """The median of the times that each returns."""
+        turns = [[contender() for contender in contenders] for _ in range(runs or self.runs)]
+        return [statistics.median(times) for times in zip(*turns)]
 
     def record(
-        self, what: str, value: float, unit: str, goal: Optional[float] = None, note: str = ""
+        self, table: Table, what: str, value: float, unit: str, aim: float | None = None, **more: Any
     ) -> None:
-        """`goal` is the most that `value` should be."""
-        verdict = "" if goal is None else f"{'meets' if value <= goal else 'MISSES'} {goal:g}"
-        line = f"{what:<58}{value:>9.2f} {unit:<5}{verdict:<13}{note}"
-        self.results.append((value / goal if goal else 0, line))
-        print(line, flush=True)
+        self._run.results.append(Result(table, what, value, unit, aim, **more))
+        print(self._run.results[-1], flush=True)
 
-    def record_ratio(self, what: str, ours: float, theirs: float, goal: float) -> None:
-        self.record(what, ours / theirs, "x", goal, f"{ours:.2f} s against {theirs:.2f} s")
+    def record_ratio(
+        self, table: Table, what: str, ours: float, peer: str, theirs: float, aim: float, **more: Any
+    ) -> None:
+        self.record(
+            table, what, ours / theirs, "x", aim, peer=peer, seconds=ours, peer_seconds=theirs, **more
+        )

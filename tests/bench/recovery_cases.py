@@ -1,10 +1,11 @@
-"""Ten times the usual size, and getting going again."""
+"""Getting going again, after a stop and after a death."""
 
 import time
 from collections.abc import Callable
 
 from import_cases import KEYED
 from measuring import Bench
+from results import Table
 
 
 def wait_until(holds: Callable[[], bool]) -> None:
@@ -21,16 +22,8 @@ def committed(bench: Bench, manifest: str) -> int:
     )
 
 
-def large(bench: Bench) -> None:
+def restart(bench: Bench) -> None:
     truth = bench.file(rows=bench.rows * 10)
-    [usual] = bench.in_turns((KEYED, lambda: bench.time_import(bench.file())))
-    bench.reset(KEYED)
-    bench.stage.server.reset_peak_memory()
-    bench.record_ratio(f"{truth.rows:,} rows, once, to a tenth of them", bench.time_import(truth), usual, 11)
-    bench.record(
-        f"{truth.rows:,} rows, lazaretd's peak memory", bench.stage.server.peak_megabytes(), "MB", 200
-    )
-
     bench.reset(KEYED)
     manifest = bench.stage.json("import", truth.path, "--table", "payments", "--timeout", 3600, "--no-wait")[
         "manifest_id"
@@ -48,7 +41,9 @@ def large(bench: Bench) -> None:
         select extract(epoch from min(e.time - restart.time)) from lazaret.audit_event e, restart
         where manifest_id = {manifest} and action = 'chunk_committed' and e.id > restart.id"""
     )
-    bench.record(f"From a restart at row {stopped_at:,} to its first chunk", float(seconds), "s", 1)
+    what = f"From a restart late in {truth.rows:,} rows to its first chunk"
+    bench.record(Table.OTHER, what, float(seconds), "s", 1, note=f"at row {stopped_at:,}")
+    bench.stage.sql("drop table payments")
 
 
 def takeover(bench: Bench) -> None:
@@ -65,6 +60,12 @@ def takeover(bench: Bench) -> None:
     stage.server.start()
     before = committed(bench, manifest)
     wait_until(lambda: committed(bench, manifest) > before)
-    bench.record("From a worker's death to its import's next chunk", time.perf_counter() - killed_at, "s", 15)
+    bench.record(
+        Table.OTHER,
+        "From a worker's death to its import's next chunk",
+        time.perf_counter() - killed_at,
+        "s",
+        15,
+    )
     importer.communicate()
     stage.check(stage.json("wait", manifest), truth)

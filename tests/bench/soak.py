@@ -15,8 +15,8 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from payments import Recipe, Truth, generate, schema
-from stage import Server, Stage
+from payments import Recipe, Truth, foreign_key, generate, schema
+from stage import Server, Stage, require
 
 IMPORTS_IN_FLIGHT = 6
 MAX_SECONDS_TO_LIVE = 0.5
@@ -24,7 +24,7 @@ KILLS_IN_A_CROWD = 5  # of each replica
 
 # What is added to a target, so that each way of writing is killed: two lanes, with a foreign key to probe,
 # in turns behind a trigger, and with fingerprints in place of a key.
-FOREIGN_KEY = "alter table {0} add foreign key (account) references accounts;"
+FOREIGN_KEY = foreign_key("{0}")
 TRIGGER = """
     create function {0}_check() returns trigger language plpgsql as $$ begin raise 'no such account'; end $$;
     create trigger known before insert on {0}
@@ -37,11 +37,6 @@ class Job:
     table: str
     truth: Truth
     chunk_size: int
-
-
-def require(holds: bool, what: str) -> None:
-    if not holds:
-        raise AssertionError(what)
 
 
 class Soak:

@@ -1,11 +1,14 @@
-"""Real servers and a real database, for the benchmark and the soak."""
+"""Real servers and a real database, for the benchmark, the soak and the Python client's tests."""
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Optional
 from urllib.parse import urlsplit
@@ -13,6 +16,11 @@ from urllib.parse import urlsplit
 from payments import Truth
 
 BIN = Path(os.environ.get("LAZARET_BIN", Path(__file__).resolve().parents[2] / "build/bin"))
+
+
+def require(holds: bool, what: str) -> None:
+    if not holds:
+        raise AssertionError(what)
 
 
 class Server:
@@ -59,6 +67,20 @@ class Server:
         self.process.terminate()
         self.process.wait()
 
+    @contextmanager
+    def restarted_with(self, *flags: str) -> Iterator[None]:
+        usual = self.flags
+        try:
+            self._restart([*usual, *flags])
+            yield
+        finally:
+            self._restart(usual)
+
+    def _restart(self, flags: list[str]) -> None:
+        self.stop()
+        self.flags = flags
+        self.start()
+
     def reset_peak_memory(self) -> None:
         Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
 
@@ -68,14 +90,21 @@ class Server:
 
 
 class Stage:
-    """A temporary folder with a first server in it, on its embedded cluster or else on `database`."""
+    """A folder with a first server in it, on its embedded cluster or else on `database`.
 
-    def __init__(self, flags: Sequence[str] = (), database: Optional[str] = None) -> None:
+    The folder is temporary, unless one is given.
+    """
+
+    def __init__(
+        self, flags: Sequence[str] = (), database: Optional[str] = None, folder: Optional[Path] = None
+    ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="lazaret-")
-        self.folder = Path(self._folder.name)
+        self.folder = (folder or Path(self._folder.name)).resolve()
+        self.folder.mkdir(parents=True, exist_ok=True)
         self.server = Server(self.folder / "first", [*flags, *(["--database", database] if database else [])])
         self.servers = [self.server]
         self.database = database or f"host={self.server.data / 'postgres'} user=lazaretd dbname=lazaret"
+        self._maintenance_database = database or self.database.replace("user=lazaretd", "user=postgres")
         self.token = (self.server.data / "admin.token").read_text().strip()
 
     def __enter__(self) -> "Stage":
@@ -105,21 +134,21 @@ class Stage:
     def sql(self, statement: str) -> str:
         return self.psql("-c", statement)
 
-    def checkpoint(self) -> None:
-        """On an external database, the role needs pg_checkpoint."""
-        self.psql("-d", self.database.replace("user=lazaretd", "user=postgres"), "-c", "checkpoint")
+    def maintain(self, statement: str) -> None:
+        """As the embedded cluster's superuser. An external database has only the role that was given."""
+        self.psql("-d", self._maintenance_database, "-c", statement)
 
     def start(
-        self, *arguments: object, server: Optional[Server] = None, token: Optional[str] = None
+        self, *arguments: object, token: Optional[str] = None, under: Sequence[str] = ()
     ) -> "subprocess.Popen[bytes]":
-        """Starts `lazaret --json ARGUMENTS`, with its output in a pipe."""
+        """Starts `lazaret --json ARGUMENTS`, with its output in a pipe. `under` is a command to run it."""
         environment = {
             **os.environ,
-            "LAZARET_SERVER": (server or self.server).address,
+            "LAZARET_SERVER": self.server.address,
             "LAZARET_TOKEN": token or self.token,
         }
         return subprocess.Popen(
-            [str(BIN / "lazaret"), "--json", *map(str, arguments)],
+            [*under, str(BIN / "lazaret"), "--json", *map(str, arguments)],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -140,18 +169,22 @@ class Stage:
 
     def check(self, report: Any, truth: Truth, table: str = "payments") -> None:
         """Raises unless the report, the rejected lines and the table are what the generator made."""
-        rejected = [
-            int(record["line"]) for record in self.json_lines("ids", report["manifest_id"], "rejected")
-        ]
-        reported = {total["currency"]: total["accepted"] for total in report["totals"] if total["currency"]}
-        rows = self.sql(f"select currency, sum(amount) from {table} group by 1").splitlines()
-        in_table = {currency: amount for currency, amount in (row.split("|") for row in rows)}
-        found = (report["status"], int(report["counts"]["records"]), rejected, reported, in_table)
-        if found != (
-            "COMPLETED",
-            truth.rows,
-            truth.rejected_lines,
-            truth.accepted_totals,
-            truth.accepted_totals,
-        ):
-            raise AssertionError(f"the import of {truth.path} is not the generator's truth: {report}")
+        manifest = report["manifest_id"]
+        rejected = list(map(int, re.findall(rb'"line":"(\d+)"', self.run("ids", manifest, "rejected"))))
+        totals = {t.get("currency"): t["accepted"] for t in report["totals"] if Decimal(t["accepted"])}
+        require(
+            (report["status"], int(report["counts"]["records"]), rejected, totals)
+            == ("COMPLETED", truth.rows, truth.rejected_lines, truth.accepted_totals),
+            f"the import of {truth.path} is not the generator's truth: {report}",
+        )
+        self.check_table(truth, table)
+
+    def check_table(self, truth: Truth, table: str = "payments") -> None:
+        """`table` may go on with a WHERE clause."""
+        lines = self.sql(f"select currency, sum(amount), count(*) from {table} group by 1").splitlines()
+        rows = [line.split("|") for line in lines]
+        require(
+            ({currency: amount for currency, amount, _ in rows}, sum(int(count) for *_, count in rows))
+            == (truth.accepted_totals, truth.rows - len(truth.rejected_lines)),
+            f"{table} does not hold the good rows of {truth.path}: {lines}",
+        )

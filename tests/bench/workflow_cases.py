@@ -1,107 +1,96 @@
-"""Reviewing, reporting and auditing at scale, each as a whole command."""
+"""Correcting, approving and reconciling."""
 
+import functools
+import json
 import re
+from collections import defaultdict
 
-from import_cases import KEYED
+from import_cases import FOREIGN_KEY, KEYED
+from interfaces import Interface
 from measuring import Bench, timed
-from payments import Recipe
+from payments import Recipe, Truth, money
+from results import Table
+from stage import require
+
+CORRECTIONS_PER_RUN = 10
+
+
+def correction(bench: Bench) -> None:
+    runs = CORRECTIONS_PER_RUN * bench.runs
+    truth = bench.file(Recipe(orphan=1), max(bench.rows // 20, runs * len(bench.interfaces)))
+    bench.reset(FOREIGN_KEY)
+    manifest = bench.load(truth)
+    rows = enumerate(truth.records(), start=1)
+    next(rows)
+
+    def correct(way: Interface) -> float:
+        line, row = next(rows)
+        seconds, effect = way.time(lambda: way.correct(manifest, line, "ACC-0001"))
+        found = [(one.line, one.amount, one.latest.action) for one in effect.examples]
+        require(found == [(line, row[4], "proposed")], f"line {line} was not corrected: {effect}")
+        return seconds
+
+    grpc, http, cli, start = bench.in_turns(
+        *(functools.partial(correct, way) for way in [*bench.apis, bench.cli]),
+        lambda: timed(lambda: bench.stage.run("--version")),
+        runs=runs,
+    )
+    bench.record(Table.BOUNDS, "One correction, by gRPC", grpc, "s", 0.01, runs=runs)
+    bench.record(Table.BOUNDS, "One correction, by HTTP", http, "s", 0.01, runs=runs)
+    bench.record(Table.BOUNDS, "One correction, as a whole command", cli, "s", runs=runs)
+    bench.record(Table.BOUNDS, "The command's start alone, with --version", start, "s", runs=runs)
 
 
 def review(bench: Bench) -> None:
     stage = bench.stage
-    records = bench.rows // 10
-    bench.reset(KEYED + "alter table payments add foreign key (account) references accounts;")
-    truth = bench.file(Recipe(orphan=1), records)
-    manifest = stage.json("import", truth.path, "--table", "payments", "--set", "skip_limit=none")[
-        "manifest_id"
-    ]
+    truth = bench.file(Recipe(orphan=1), bench.rows // 10)
+    bench.reset(FOREIGN_KEY)
+    manifest = bench.load(truth)
     approver = stage.json("user", "add", f"approver{manifest}", "--role", "approver")["token"]
-    sheet = stage.folder / "rejections.xlsx"
-    mend = ["--set", "account=ACC-0001", "--reason", "benchmark"]
 
-    bench.record(
-        f"The causes of {records:,} rejections",
-        bench.median(lambda: stage.run("causes", manifest)) * 1000,
-        "ms",
-    )
-    bench.record(
-        "One correction",
-        bench.median(lambda: stage.run("correct", manifest, "--line", 2, *mend)) * 1000,
-        "ms",
-    )
-    steps = [
-        ("Listing", None, lambda: stage.run("rejections", manifest)),
-        ("Exporting", None, lambda: stage.run("export", manifest, "--out", sheet)),
-        (
-            "Submitting an unedited sheet of",
-            None,
-            lambda: stage.run("submit", manifest, sheet, "--reason", "benchmark"),
-        ),
-        ("Proposing", 5, lambda: stage.run("correct", manifest, "--all", *mend)),
-        ("Approving", 5, lambda: stage.run("approve", manifest, "--all", "--yes", token=approver)),
-        ("Reprocessing", 5, lambda: stage.run("reprocess", manifest, statuses=[0])),
-    ]
-    for what, goal, step in steps:
-        bench.record(f"{what} {records:,} records, once", timed(step), "s", goal)
-    if stage.sql("select count(*) from payments where account = 'ACC-0001'") != str(records):
-        raise AssertionError("the corrections did not all load")
+    def step(what: str, aim: float | None, *command: object, token: str | None = None) -> bytes:
+        seconds, output = bench.cli.time(lambda: bench.cli.run(*command, token=token))
+        bench.record(Table.OTHER, f"{what} {truth.rows:,} rejections", seconds, "s", aim)
+        return output
+
+    require(step("Listing", None, "rejections", manifest).count(b"\n") == truth.rows, "the list is not whole")
+    step("Correcting", 5, "correct", manifest, "--all", "--set", "account=ACC-0001", "--reason", "benchmark")
+    step("Approving", 5, "approve", manifest, "--all", "--yes", token=approver)
+    step("Reprocessing", 5, "reprocess", manifest)
+
+    cents: defaultdict[str, int] = defaultdict(int)
+    for row in list(truth.records())[1:]:
+        cents[row[5]] += int(row[4].replace(".", ""))
+    mended = Truth(truth.path, truth.rows, accepted_totals={key: money(sum) for key, sum in cents.items()})
+    stage.check_table(mended, "payments where account = 'ACC-0001'")
 
 
-def reports(bench: Bench) -> None:
-    stage = bench.stage
+def reconcile(bench: Bench) -> None:
+    truth = bench.file()
     bench.reset(KEYED)
-    manifest = stage.json("import", bench.file().path, "--table", "payments")["manifest_id"]
-    bench.record("A report", bench.median(lambda: stage.run("report", manifest)) * 1000, "ms")
-    bench.record(
-        f"The ids of {bench.rows:,} records",
-        bench.median(lambda: stage.run("ids", manifest, "accepted")),
-        "s",
-        1,
-    )
-    bench.record(
-        f"The target check of {bench.rows:,} records",
-        bench.median(lambda: stage.run("report", manifest, "--check-target", statuses=[0])),
-        "s",
-        3,
-    )
-    bench.record(
-        "Tracing a key through all imports so far",
-        bench.median(lambda: stage.run("trace", "PAY-000000007")),
-        "s",
-    )
+    manifest = bench.load(truth)
+    cents = sum(int(total.replace(".", "")) for total in truth.accepted_totals.values())
 
+    @functools.lru_cache(maxsize=1)
+    def is_every_id(output: bytes) -> bool:
+        amounts = [int(found[1] + found[2]) for found in re.finditer(rb'"amount":"(-?\d+)\.(\d\d)"', output)]
+        return (len(amounts), sum(amounts)) == (truth.rows, cents)
 
-def audit(bench: Bench) -> None:
-    stage = bench.stage
+    def ids() -> float:
+        seconds, output = bench.cli.time(lambda: bench.cli.run("ids", manifest, "accepted"))
+        require(is_every_id(output), f"the ids of manifest {manifest} are not the rows of {truth.path}")
+        return seconds
 
-    def sealing_so_far() -> float:
-        stage.run("audit", "checkpoint")
-        return sum(map(float, re.findall(r"sealed in ([\d.]+) s", stage.server.log.read_text())))
+    def check_target() -> float:
+        seconds, output = bench.cli.time(lambda: bench.cli.run("report", manifest, "--check-target"))
+        check = json.loads(output)["target_check"]
+        require(
+            (check["result"], int(check["checked"])) == ("MATCHES", truth.rows), f"the check gave {check}"
+        )
+        return seconds
 
-    bench.reset(KEYED)
-    before = sealing_so_far()
-    seconds = bench.time_import(bench.file())
+    listing, checking = bench.in_turns(ids, check_target)
+    bench.record(Table.BOUNDS, f"The ids of {truth.rows:,} records", listing, "s", 1, runs=bench.runs)
     bench.record(
-        "The sealer's time, to that of an import", (sealing_so_far() - before) / seconds * 100, "%", 3
-    )
-
-    stage.sql(
-        f"""
-        with events as (
-          insert into lazaret.audit_event (actor, token_issuer, action, detail)
-          select 'admin', 'lazaretd', 'benchmark',
-                 json_object(array['number', n::text, 'sha256', md5(n::text) || md5('')])
-          from generate_series(1, {bench.rows}) n returning id)
-        insert into lazaret.audit_pending select id from events"""
-    )
-    stage.run("audit", "checkpoint")
-    stage.server.reset_peak_memory()
-    resting = stage.server.peak_megabytes()
-    seconds = bench.median(lambda: stage.run("audit", "verify", statuses=[0]))
-    bench.record(
-        f"Verifying {bench.rows:,} events",
-        seconds,
-        "s",
-        10,
-        f"lazaretd went from {resting:.0f} to {stage.server.peak_megabytes():.0f} MB",
+        Table.BOUNDS, f"The target check of {truth.rows:,} records", checking, "s", 3, runs=bench.runs
     )

@@ -1,8 +1,9 @@
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
 _M = TypeVar("_M", bound=Message)
 
+def MessageToDict(message: Message, *, preserving_proto_field_name: bool = ...) -> dict[str, Any]: ...
 def MessageToJson(message: Message) -> str: ...
 def Parse(text: bytes | str, message: _M) -> _M: ...
