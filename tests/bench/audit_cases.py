@@ -62,6 +62,7 @@ def long_log(bench: Bench) -> None:
     seconds = time_verify(events, bench.cli)
     growth = f"memory grew by {server.peak_megabytes() - resting:.0f} MB"
     bench.record(Table.OTHER, f"Verifying {bench.rows:,} events", seconds, "s", 10, note=growth)
+    bench.stage.maintain("vacuum analyze")  # or autovacuum would, during a later timing
 
 
 def sealer(bench: Bench) -> None:

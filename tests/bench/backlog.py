@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from decimal import Decimal
 from pathlib import Path
 
 import lazaret
@@ -64,11 +63,9 @@ def import_small_files(bench: Bench, count: int) -> dict[str, Truth]:
         report = lazaret.Report.of(listed[manifest])
         if report.status.is_running:
             report = client.wait(manifest)
-        accepted = {currency: total.accepted for currency, total in report.totals.items() if total.accepted}
-        totals = {currency: Decimal(amount) for currency, amount in truth.accepted_totals.items()}
         require(
-            (report.status, report.counts.rejected, accepted)
-            == (lazaret.Status.COMPLETED, len(truth.rejected_lines), totals),
+            (report.status, report.counts.rejected) == (lazaret.Status.COMPLETED, len(truth.rejected_lines))
+            and truth.has_totals({currency: total.accepted for currency, total in report.totals.items()}),
             f"manifest {manifest} is not the generator's truth: {report}",
         )
     return truths

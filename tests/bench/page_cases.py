@@ -130,7 +130,7 @@ def list_pages(bench: Bench, backlog: Backlog) -> list[Page]:
 def measure(
     bench: Bench, table: Table, aim: float, pages: list[Page], spell: Callable[[], int | None]
 ) -> None:
-    """Asks for the pages in rotation. A call counts if one spell, which None is not, lasts through it."""
+    """Asks for the pages in rotation, during spells that `spell` numbers. It gives None between them."""
     times: dict[tuple[Page, Api], list[float]] = {pair: [] for pair in itertools.product(pages, bench.apis)}
     while wanted := [
         pair
@@ -141,7 +141,7 @@ def measure(
             while (began_in := spell()) is None:
                 time.sleep(0.01)
             seconds, answer = api.time(lambda: api.call(page.call, page.request, page.kind))
-            # One that takes longer than a whole import never would, so a slow one counts in any case.
+            # A call that outlasts its spell had an easier time, so it counts only if it was slow even so.
             if spell() == began_in or seconds > aim:
                 times[page, api].append(seconds)
             require(page.is_right(answer), f"{page.what}, by {api.name}, is wrong: {str(answer)[:2000]}")
@@ -181,10 +181,7 @@ def measure_during_imports(bench: Bench, pages: list[Page]) -> None:
 def pages(bench: Bench) -> None:
     start = time.perf_counter()
     backlog = backlog_of(bench)
-    print(
-        f"{len(backlog.lines) + backlog.small_rejections:,} rejections in {len(backlog.small_manifests) + 1:,}"
-        f" manifests, ready after {time.perf_counter() - start:.0f} s. The large one is {backlog.manifest}."
-    )
+    print(f"The backlog took {time.perf_counter() - start:.0f} s. Its large manifest is {backlog.manifest}.")
     every_page = rejection_pages(bench, backlog) + summary_pages(backlog) + list_pages(bench, backlog)
     measure(bench, Table.PAGES, 0.05, every_page, lambda: 0)
     measure_during_imports(bench, every_page)

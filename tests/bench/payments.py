@@ -6,9 +6,10 @@ The truth comes from how each row was made, not from reading the file back, so i
 import csv
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from decimal import Decimal
 from pathlib import Path
 
 HEADER = ["payment_id", "booking_date", "account", "counterparty", "amount", "currency", "reference"]
@@ -73,6 +74,14 @@ class Truth:
     rejected_lines: list[int] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # the code of each rejected line
     accepted_totals: dict[str, str] = field(default_factory=dict)
+
+    def has_totals(self, accepted: Mapping[str, str | Decimal]) -> bool:
+        """A report also has a total, of nothing, for a currency that only rejected rows have."""
+        ours, theirs = (
+            {currency: Decimal(amount) for currency, amount in totals.items() if Decimal(amount)}
+            for totals in (self.accepted_totals, accepted)
+        )
+        return ours == theirs
 
     def records(self) -> Iterator[list[str]]:
         """The file's cells, from its header on."""

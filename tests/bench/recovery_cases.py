@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from import_cases import KEYED
 from measuring import Bench
+from payments import Truth
 from results import Table
 
 
@@ -22,12 +23,16 @@ def committed(bench: Bench, manifest: str) -> int:
     )
 
 
+def begin_import(bench: Bench, truth: Truth) -> str:
+    """In a thousand chunks whatever its size, so that there is time to interrupt it."""
+    options = ["--table", "payments", "--set", f"chunk_size={truth.rows // 1000}", "--no-wait"]
+    return str(bench.stage.json("import", truth.path, *options)["manifest_id"])
+
+
 def restart(bench: Bench) -> None:
     truth = bench.file(rows=bench.rows * 10)
     bench.reset(KEYED)
-    manifest = bench.stage.json("import", truth.path, "--table", "payments", "--timeout", 3600, "--no-wait")[
-        "manifest_id"
-    ]
+    manifest = begin_import(bench, truth)
     wait_until(lambda: committed(bench, manifest) >= truth.rows * 0.9)
     bench.stage.run("stop", manifest)
     bench.stage.run("wait", manifest, statuses=[1])
@@ -50,11 +55,8 @@ def takeover(bench: Bench) -> None:
     stage = bench.stage
     truth = bench.file()
     bench.reset(KEYED)
-    importer = stage.start(
-        "import", truth.path, "--table", "payments", "--set", "chunk_size=500", "--timeout", 5
-    )
-    wait_until(lambda: stage.sql("select exists (select from payments)") == "t")
-    manifest = stage.sql("select max(id) from lazaret.manifest")
+    manifest = begin_import(bench, truth)
+    wait_until(lambda: committed(bench, manifest) > 0)
     stage.server.kill()
     killed_at = time.perf_counter()
     stage.server.start()
@@ -67,5 +69,4 @@ def takeover(bench: Bench) -> None:
         "s",
         15,
     )
-    importer.communicate()
     stage.check(stage.json("wait", manifest), truth)

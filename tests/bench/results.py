@@ -17,11 +17,11 @@ class Table(StrEnum):
     OTHER = "Review, audit and recovery"
 
 
-def figure(value: float, unit: str) -> str:
+def figure(value: float, unit: str, style: str = "") -> str:
     if unit == "s" and value < 1:
         value, unit = value * 1000, "ms"
-    decimals = 2 if unit in ("s", "x") else 1 if value < 10 else 0
-    return f"{value:,.{decimals}f}{'' if unit in ('x', '%') else ' '}{unit}"
+    style = style or (",.2f" if unit in ("s", "x") else ".1f" if value < 10 else ",.0f")
+    return f"{value:{style}}{'' if unit in ('x', '%') else ' '}{unit}"
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,10 @@ class Result:
         return self.value / self.aim if self.aim else 0
 
     @property
+    def aim_text(self) -> str:
+        return figure(self.aim, self.unit, "g") if self.aim else ""
+
+    @property
     def label(self) -> str:
         return self.what + (f", to {self.peer}" if self.peer else "")
 
@@ -54,7 +58,7 @@ class Result:
     def __str__(self) -> str:
         busy = "during an import" if self.table == Table.BUSY_PAGES else ""
         label = ", ".join(filter(None, [self.label, self.interface, busy]))
-        verdict = f"{'MISSES' if self.gap > 1 else 'meets'} {figure(self.aim, self.unit)}" if self.aim else ""
+        verdict = f"{'MISSES' if self.gap > 1 else 'meets'} {self.aim_text}" if self.aim else ""
         notes = ", ".join(
             filter(None, [self.times, self.note, f"of {self.runs}" if self.runs > 1 else "once"])
         )

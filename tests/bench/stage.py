@@ -8,9 +8,8 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 from pathlib import Path
-from typing import Any, Optional
+from typing import IO, Any, Optional
 from urllib.parse import urlsplit
 
 from payments import Truth
@@ -139,7 +138,11 @@ class Stage:
         self.psql("-d", self._maintenance_database, "-c", statement)
 
     def start(
-        self, *arguments: object, token: Optional[str] = None, under: Sequence[str] = ()
+        self,
+        *arguments: object,
+        token: Optional[str] = None,
+        under: Sequence[str] = (),
+        messages: Optional[IO[bytes]] = None,
     ) -> "subprocess.Popen[bytes]":
         """Starts `lazaret --json ARGUMENTS`, with its output in a pipe. `under` is a command to run it."""
         environment = {
@@ -152,13 +155,17 @@ class Stage:
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
+            stderr=messages,
         )
 
     def run(self, *arguments: object, token: Optional[str] = None, statuses: Sequence[int] = (0, 3)) -> bytes:
-        process = self.start(*arguments, token=token)
-        output = process.communicate()[0]
-        if process.returncode not in statuses:
-            raise RuntimeError(f"lazaret {arguments} exited {process.returncode}: {output[-2000:]!r}")
+        with tempfile.TemporaryFile() as messages:
+            process = self.start(*arguments, token=token, messages=messages)
+            output = process.communicate()[0]
+            if process.returncode not in statuses:
+                messages.seek(0)
+                said = output[-2000:] + messages.read()
+                raise RuntimeError(f"lazaret {arguments} exited {process.returncode}: {said!r}")
         return output
 
     def json(self, *arguments: object) -> Any:
@@ -171,10 +178,11 @@ class Stage:
         """Raises unless the report, the rejected lines and the table are what the generator made."""
         manifest = report["manifest_id"]
         rejected = list(map(int, re.findall(rb'"line":"(\d+)"', self.run("ids", manifest, "rejected"))))
-        totals = {t.get("currency"): t["accepted"] for t in report["totals"] if Decimal(t["accepted"])}
+        totals = {total.get("currency"): total["accepted"] for total in report["totals"]}
         require(
-            (report["status"], int(report["counts"]["records"]), rejected, totals)
-            == ("COMPLETED", truth.rows, truth.rejected_lines, truth.accepted_totals),
+            (report["status"], int(report["counts"]["records"]), rejected)
+            == ("COMPLETED", truth.rows, truth.rejected_lines)
+            and truth.has_totals(totals),
             f"the import of {truth.path} is not the generator's truth: {report}",
         )
         self.check_table(truth, table)

@@ -21,8 +21,7 @@ def table(rows: Rows) -> str:
     lines = [["Case", *["Aim"] * has_aims, *(", ".join(filter(None, column)) for column in columns)]]
     lines.append(["---"] * len(lines[0]))
     for label, results in rows.items():
-        first = next(iter(results.values()))
-        aim = figure(first.aim, first.unit) if first.aim else ""
+        aim = next(iter(results.values())).aim_text
         label = label.replace("\\copy", "`\\copy`")
         lines.append([label, *[aim] * has_aims, *(cell(results.get(column)) for column in columns)])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
