@@ -15,7 +15,6 @@ from stage import require
 
 IMPORTERS = 4  # each into a table of its own, as admissions to one table take turns
 ROWS_PER_MANIFEST = 100  # of --rows, for each small manifest
-ACCOUNT = "ACC-0007"
 
 
 @dataclass
@@ -24,7 +23,8 @@ class Backlog:
     lines: list[int]
     problems: list[str]  # the code of each line
     proposed: list[int]
-    on_account: list[int]  # the lines that have ACCOUNT
+    account: str  # the file's first, so that the first page of its lines cannot be empty
+    on_account: list[int]
     small_manifests: list[int]
     small_rejections: int
 
@@ -82,7 +82,8 @@ def build(bench: Bench) -> Backlog:
     ]
     corrections = [lazaret.Correction(line, {"account": "ACC-0001"}) for line in proposed]
     bench.grpc.client.submit_corrections(manifest, corrections, "benchmark")
-    on_account = [line for line, row in enumerate(truth.records(), start=1) if row[2] == ACCOUNT]
+    account = next(row[2] for row in truth.records() if row[2][4:].isdigit())
+    on_account = [line for line, row in enumerate(truth.records(), start=1) if row[2] == account]
 
     small = import_small_files(bench, bench.rows // ROWS_PER_MANIFEST - 1)
     # Autovacuum would have been by, in the time that a real backlog takes to gather.
@@ -93,6 +94,7 @@ def build(bench: Bench) -> Backlog:
         truth.rejected_lines,
         truth.problems,
         proposed,
+        account,
         on_account,
         sorted(map(int, small)),
         rejections,

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from backlog import ACCOUNT, Backlog, backlog_of, manifest_pages
+from backlog import Backlog, backlog_of, manifest_pages
 from google.protobuf.message import Message
 from interfaces import Api
 from lazaret.v1.manifest_pb2 import (
@@ -55,7 +55,7 @@ def rejection_pages(bench: Bench, backlog: Backlog) -> list[Page]:
     def page(what: str, lines: list[int], may_be_short: bool = False, **request: Any) -> Page:
         def is_right(answer: ListRejectionsResponse) -> bool:
             found = [rejection.line for rejection in answer.rejections]
-            is_cut_short = may_be_short and answer.next_page_token
+            is_cut_short = may_be_short and found and answer.next_page_token
             return found == lines[: len(found) if is_cut_short else REJECTIONS_PER_PAGE]
 
         message = ListRejectionsRequest(manifest_id=backlog.manifest, with_fields=True, **request)
@@ -68,7 +68,7 @@ def rejection_pages(bench: Bench, backlog: Backlog) -> list[Page]:
     depth = len(backlog.lines) * 9 // 10
     before = ListRejectionsRequest(manifest_id=backlog.manifest, skip=depth - 1, page_size=1)
     token = bench.grpc.call("ListRejections", before, ListRejectionsResponse).next_page_token
-    on_account = RejectionFilter(where=[FieldValue(field="account", value=ACCOUNT)])
+    on_account = RejectionFilter(where=[FieldValue(field="account", value=backlog.account)])
     return [
         page("the first page", backlog.lines),
         page("a deep page, by token", backlog.lines[depth:], page_token=token),
