@@ -34,12 +34,16 @@ bool recall(store::Transaction& transaction, const Call& call, const std::string
   return response.ParseFromString(store::decompress(rows[0].bytes(1)));
 }
 
+// A user's `token` and a webhook's `secret` are shown once.
 std::string without_secrets(const Message& response) {
-  const auto* with_token = dynamic_cast<const v1::User*>(&response);
-  if (with_token == nullptr) return response.SerializeAsString();
-  v1::User user = *with_token;
-  user.clear_token();
-  return user.SerializeAsString();
+  const auto* type = response.GetDescriptor();
+  const auto* secret = type->FindFieldByName("token");
+  if (secret == nullptr) secret = type->FindFieldByName("secret");
+  if (secret == nullptr) return response.SerializeAsString();
+  const std::unique_ptr<Message> copy(response.New());
+  copy->CopyFrom(response);
+  copy->GetReflection()->ClearField(copy.get(), secret);
+  return copy->SerializeAsString();
 }
 
 }  // namespace

@@ -26,7 +26,9 @@ TEST_F(Access, EveryCallIsTriedWithEachRoleWithNoTokenAndWithADisabledUsers) {
       {"reviewer", {"Upload", "Propose", "SubmitCorrections", "SubmitSpreadsheet", "Annotate", "Reprocess"}},
       {"approver", {"Annotate", "Approve", "Decline", "SignOff", "ApproveReversal", "DeclineReversal"}},
       {"auditor", {}}};
-  const std::set<std::string> for_admins = {"Define", "AddUser", "UpdateUser"};
+  const std::set<std::string> for_admins = {"Define",       "AddUser",       "UpdateUser",
+                                            "AddWebhook",   "ListWebhooks",  "RemoveWebhook",
+                                            "RetryWebhook", "ListDeliveries"};
   const std::set<std::string> for_everyone = {"ListDefinitions",  "WatchManifest",   "ListManifests",
                                               "GetReport",        "GetPeriodReport", "ExportReport",
                                               "ListIds",          "Trace",           "ListRejections",
