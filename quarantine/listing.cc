@@ -101,18 +101,26 @@ void Presenter::add_collisions(std::span<const FoundCase> cases, std::vector<v1:
 
 bool list_rejections(store::Transaction& transaction, CaseQuery& query, bool with_fields,
                      v1::ListRejectionsResponse& response) {
+  // Fields are in no index, so such a page is whatever matches among a bounded number of cases.
+  constexpr int kCasesSearchedByField = 2000;
+  const int page_size = query.limit;
+  if (!query.filter.where().empty()) query.limit = std::max(page_size, kCasesSearchedByField);
   auto cases = next_cases(transaction, query);
   for (auto begin = cases.begin(), end = begin; begin != cases.end(); begin = end) {
     end = std::find_if(begin, cases.end(),
                        [&](const FoundCase& one) { return one.manifest != begin->manifest; });
     const Manifest manifest = imports::load_manifest(transaction, begin->manifest);
     CaseReader reader(transaction, manifest);
-    const auto matching_end = std::remove_if(
-        begin, end, [&](const Case& one) { return !reader.matches(one, query.filter.where()); });
-    for (auto& rejection :
-         Presenter(transaction, manifest, reader).present({begin, matching_end}, with_fields)) {
+    const auto room = static_cast<std::size_t>(page_size - response.rejections_size());
+    std::vector<FoundCase> matching;
+    for (auto one = begin; one != end && matching.size() < room; ++one) {
+      std::tie(query.after_manifest, query.after_line) = std::pair(one->manifest, one->line());
+      if (reader.matches(*one, query.filter.where())) matching.push_back(std::move(*one));
+    }
+    for (auto& rejection : Presenter(transaction, manifest, reader).present(matching, with_fields)) {
       *response.add_rejections() = std::move(rejection);
     }
+    if (matching.size() == room) break;
   }
   CaseQuery rest = query;
   rest.limit = 1;

@@ -69,24 +69,55 @@ LoadedRows::LoadedRows(store::Transaction& transaction, const Manifest& manifest
   transaction.exec(fmt::format("analyze {} (line)", table()));
 }
 
-std::string LoadedRows::query(bool deleting) const {
-  const auto& layout = manifest_.layout();
-  const auto value_of = [&](const std::string& field, const char* type) {
-    return fmt::format("{}::{}",
-                       field.empty() ? "null" : "t." + quote_name(column_named(target_, field).name), type);
+// Of the table's row `t`, under the names that they have in the temporary table.
+std::string LoadedRows::compared_columns() const {
+  const auto value_of = [&](const std::string& field) {
+    return field.empty() ? "null" : "t." + quote_name(column_named(target_, field).name);
   };
-  std::string key_columns;
-  std::string same_key = "true";
+  auto columns = fmt::format("{}::numeric as amount, {}::text as currency",
+                             value_of(manifest_.layout().amount()), value_of(manifest_.layout().currency()));
+  for (std::size_t number = 1; number <= key_.size(); ++number) {
+    columns += fmt::format(", t.{} as key{}", quote_name(key_[number - 1]->name), number);
+  }
+  return columns;
+}
+
+// Of the expected row `e` and the actual row `a`.
+std::string LoadedRows::same_key() const {
+  std::string same = "true";
+  for (std::size_t number = 1; number <= key_.size(); ++number) {
+    same += fmt::format(" and a.key{0} = e.key{0}", number);
+  }
+  return same;
+}
+
+// Far quicker than looking for the differences. A missing, doubled or foreign row upsets one of the counts.
+bool LoadedRows::is_intact() const {
+  const bool by_origin = target_.records_origin();
+  const auto join = by_origin ? fmt::format(
+                                    "full join (select t.lazaret_line::bigint as line, {} from {} t where "
+                                    "t.lazaret_manifest = '{}') a"
+                                    " on a.line = e.line",
+                                    compared_columns(), target_.name, manifest_.number())
+                              : fmt::format("left join (select {} from {} t) a on {}", compared_columns(),
+                                            target_.name, same_key());
+  const auto counts =
+      transaction_.exec(fmt::format(R"(
+      select count(*), count(*) filter (where {} and {} and a.amount is not distinct from e.amount
+                                          and a.currency is not distinct from e.currency)
+      from {} e {})",
+                                    by_origin ? "a.line = e.line" : "true", same_key(), table(), join));
+  return counts[0].as<std::int64_t, std::int64_t>() == std::tuple(records_, records_);
+}
+
+std::string LoadedRows::query(bool deleting) const {
   std::string key_in_table = "true";
   for (std::size_t number = 1; number <= key_.size(); ++number) {
-    key_columns += fmt::format(", t.{} as key{}", quote_name(key_[number - 1]->name), number);
-    same_key += fmt::format(" and a.key{0} = e.key{0}", number);
     key_in_table += fmt::format(" and t.{} = e.key{}", quote_name(key_[number - 1]->name), number);
   }
   const bool by_origin = target_.records_origin();
-  const auto values = fmt::format(
-      "{} as line, {} as amount, {} as currency{}", by_origin ? "t.lazaret_line::bigint" : "e.line",
-      value_of(layout.amount(), "numeric"), value_of(layout.currency(), "text"), key_columns);
+  const auto values =
+      fmt::format("{} as line, {}", by_origin ? "t.lazaret_line::bigint" : "e.line", compared_columns());
   const auto others = by_origin ? "" : fmt::format("{} {} e", deleting ? "using" : ",", table());
   const auto ours = by_origin ? fmt::format("t.lazaret_manifest = '{}'", manifest_.number()) : key_in_table;
   const auto actual =
@@ -100,7 +131,7 @@ std::string LoadedRows::query(bool deleting) const {
       from {1} e full join (select *, row_number() over (partition by line) as copy from actual) a on a.line = e.line and a.copy = 1
       where e.line is null or a.copy is null or ({2}) is not true or (a.amount, a.currency) is distinct from (e.amount, e.currency)
       order by 1 limit 20)",
-                     actual, table(), same_key);
+                     actual, table(), same_key());
 }
 
 v1::TargetCheck LoadedRows::check(bool deleting) {
@@ -110,9 +141,11 @@ v1::TargetCheck LoadedRows::check(bool deleting) {
     return check;
   }
   transaction_.exec("set local work_mem = '64MB'");
-  for (const auto row : transaction_.exec(query(deleting))) {
-    check.add_differences(describe(row));
-    check.set_differing(row.get<std::int64_t>(7));
+  if (deleting || !is_intact()) {
+    for (const auto row : transaction_.exec(query(deleting))) {
+      check.add_differences(describe(row));
+      check.set_differing(row.get<std::int64_t>(7));
+    }
   }
   check.set_checked(records_);
   check.set_result(check.differing() == 0 ? v1::TargetCheck::MATCHES : v1::TargetCheck::DIFFERS);

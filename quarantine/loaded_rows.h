@@ -24,7 +24,10 @@ class LoadedRows {
 
  private:
   v1::TargetCheck check(bool deleting);
+  bool is_intact() const;
   std::string query(bool deleting) const;
+  std::string compared_columns() const;
+  std::string same_key() const;
 
   store::Transaction& transaction_;
   const Manifest& manifest_;

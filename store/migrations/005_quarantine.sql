@@ -20,10 +20,15 @@ create table lazaret.rejection (
   codes       text[] not null,
   fields      text[] not null,
   assignee    text not null default '',
+  -- Stands for the five above. A manifest has few kinds, so any filter on those can be met from one index.
+  kind        bigint not null generated always as (
+                hash_array_extended(codes, hash_array_extended(fields, hashtextextended(state || cause || ' ' || assignee, 0)))
+              ) stored,
   primary key (manifest_id, line),
   check (version > 0 or state = 'OPEN')
-) with (fillfactor = 45);  -- a bulk action updates every row of a page, and can then leave the indexes alone
-create index on lazaret.rejection (manifest_id, cause, line);
+);
+create index on lazaret.rejection (manifest_id, kind, line);
+create index on lazaret.rejection (manifest_id, left(key, 100), line);
 call lazaret.make_append_only('lazaret.rejection',
   'manifest_id, line, journal, key, amount, currency, raw, problems, created_at');
 

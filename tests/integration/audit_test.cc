@@ -43,10 +43,14 @@ class Audit : public Lazaret {
     sql("create schema backup");
     for (const auto& table :
          sql("select relname from pg_class where relnamespace = 'lazaret'::regnamespace and relkind = 'r'")) {
-      sql(fmt::format("create table backup.{0} as table lazaret.{0}", table));
+      const auto columns =
+          value(fmt::format("select string_agg(quote_ident(attname), ', ') from pg_attribute"
+                            " where attrelid = 'lazaret.{}'::regclass and attnum > 0 and attgenerated = ''",
+                            table));
+      sql(fmt::format("create table backup.{0} as select {1} from lazaret.{0}", table, columns));
       restore += fmt::format(
-          "delete from lazaret.{0}; insert into lazaret.{0} overriding system value table backup.{0};",
-          table);
+          "delete from lazaret.{0}; insert into lazaret.{0} ({1}) overriding system value table backup.{0};",
+          table, columns);
     }
     return restore;
   }

@@ -1,0 +1,132 @@
+// next_cases(): a page costs about the same however deep it lies, and however few of a manifest's cases
+// match.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "quarantine/case_store.h"
+
+namespace lazaret::quarantine {
+namespace {
+
+// Past these, looking for each kind apart costs more than going through the cases in order.
+constexpr std::size_t kMaxKinds = 1000;
+constexpr std::size_t kMaxKindsMerged = 64;
+
+// Begins each statement, so that a statement need not use them all.
+constexpr const char* kParameters = R"(
+    with recursive parameters as (
+      select $1::bigint, $2::bigint, $3::bigint, $4::text[], $5::bigint[], $6::text[], $7::text, $8::text, $9::text,
+             $10::text, $11::text, $12::int))";
+
+// The part of the filter on which cases of one kind agree.
+constexpr const char* kIsOfWantedKind = R"(
+    ($6 = '{}' or state = any ($6)) and ($7 = '' or $7 = any (codes)) and ($8 = '' or $8 = any (fields))
+    and ($9 = '' or cause = $9) and ($11 = '' or assignee = $11))";
+
+constexpr const char* kMeetsTheRest = R"(
+    ($4 = '{}' or manifest_id in (select id from lazaret.manifest where definition = any ($4)))
+    and ($5 = '{}' or line = any ($5)) and ($10 = '' or (left(key, 100) = left($10, 100) and key = $10))
+    and ($12 = 0 or (created_at <= now() - $12 * interval '1 day' and (
+      $1 is null or (select submitted_at from lazaret.manifest where id = $1) <= now() - $12 * interval '1 day'))))";
+
+FoundCase read_case(const store::Row& row) {
+  v1::RejectedRecord record;
+  record.set_line(row.get<std::int64_t>(1));
+  record.set_journal_line(row.get<std::int64_t>(2));
+  record.set_key(row.get<std::string>(3));
+  record.set_amount(row.get<std::string>(4));
+  if (!row.is_null(5)) record.set_currency(row.get<std::string>(5));
+  record.set_raw(row.bytes(6));
+  record.set_problems(row.bytes(7));
+  const auto latest = row.is_null(8) ? std::nullopt : std::optional(row.bytes(8));
+  return {Case::from(std::move(record), latest), row.get<ManifestId>(0), row.get<std::int64_t>(9)};
+}
+
+store::Result run(store::Transaction& transaction, const CaseQuery& query, const std::string& statement) {
+  const v1::RejectionFilter& filter = query.filter;
+  store::Array states;
+  for (const int state : filter.states()) states.add(v1::Rejection::State_Name(static_cast<State>(state)));
+  return transaction.exec(kParameters + statement, query.manifest, query.after_manifest, query.after_line,
+                          query.scope, filter.lines(), states, filter.code(), filter.field(), filter.cause(),
+                          filter.key(), filter.assignee(), filter.min_age_days());
+}
+
+bool may_search_by_kind(const CaseQuery& query) {
+  const v1::RejectionFilter& filter = query.filter;
+  const bool names_a_kind = !filter.states().empty() || !filter.code().empty() || !filter.field().empty() ||
+                            !filter.cause().empty() || !filter.assignee().empty();
+  return query.manifest && names_a_kind && filter.lines().empty() && filter.key().empty();
+}
+
+// Conditions that between them select the cases of the wanted kinds, each of which an index has in order.
+std::vector<std::string> conditions_by_kind(store::Transaction& transaction, const CaseQuery& query) {
+  // One case of each kind, found by stepping through the index.
+  const auto kinds = run(transaction, query,
+                         fmt::format(R"(,
+      kinds as (
+        (select * from lazaret.rejection where manifest_id = $1 order by kind limit 1)
+        union all
+        select next.* from kinds, lateral (
+          select * from lazaret.rejection where manifest_id = $1 and kind > kinds.kind order by kind limit 1) next)
+      select kind, {} from kinds limit {})",
+                                     kIsOfWantedKind, kMaxKinds));
+  std::vector<std::string> conditions;
+  for (const auto row : kinds) {
+    if (row.get<bool>(1)) conditions.push_back(fmt::format("kind = '{}'", row.get<std::int64_t>(0)));
+  }
+  if (kinds.size() < kMaxKinds && conditions.size() == kinds.size()) return {"true"};
+  if (kinds.size() < kMaxKinds && conditions.size() <= kMaxKindsMerged) return conditions;
+  return {kIsOfWantedKind};
+}
+
+// The matching cases in order, from the query's position on.
+std::string select(const char* columns, const CaseQuery& query, std::vector<std::string> conditions) {
+  for (auto& condition : conditions) {
+    condition = fmt::format(
+        "(select {} from lazaret.rejection r where {} and {} and {} and ({}) order by 1, 2)", columns,
+        query.manifest ? "manifest_id = $1 and line > $3" : "(manifest_id, line) > ($2, $3)", condition,
+        kMeetsTheRest, query.condition);
+  }
+  return fmt::format("select * from ({}) r order by 1, 2", fmt::join(conditions, " union all "));
+}
+
+}  // namespace
+
+std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
+  // Until it has statistics of a new import, the planner would fetch and sort all later cases for each page.
+  // This is never committed, so the settings do not reach the triggers of a target table.
+  store::Transaction in_index_order = sql.begin();
+  in_index_order.exec("set local enable_bitmapscan = off; set local enable_sort = off");
+  // A caller's transaction has a snapshot or the manifest's lock, so no case changes its kind meanwhile.
+  const auto conditions = !sql.is_concurrent() && may_search_by_kind(query)
+                              ? conditions_by_kind(in_index_order, query)
+                              : std::vector<std::string>{kIsOfWantedKind};
+  if (conditions.empty()) return {};
+
+  if (const auto skip = std::exchange(query.skip, 0); skip > 0) {
+    const auto last_skipped =
+        run(in_index_order, query,
+            fmt::format("{} offset {} limit 1", select("manifest_id, line", query, conditions), skip - 1));
+    if (last_skipped.empty()) return {};
+    std::tie(query.after_manifest, query.after_line) = last_skipped[0].as<ManifestId, std::int64_t>();
+  }
+  const auto rows = run(in_index_order, query,
+                        fmt::format(R"(
+      select manifest_id, line, journal, key, amount, currency, raw, problems,
+             (select body from lazaret.revision v
+              where (v.manifest_id, v.line, v.version) = (r.manifest_id, r.line, r.version) and r.version > 0),
+             extract(epoch from created_at) * 1e6
+      from (select *, sum(weight) over (order by manifest_id, line rows unbounded preceding) - weight as weight_before
+            from ({} limit {}) r, lateral (select 2 * (octet_length(raw) + octet_length(problems)) as weight) w) r
+      where weight_before < {} order by manifest_id, line)",
+                                    select("*", query, conditions), query.limit, query.max_bytes));
+  std::vector<FoundCase> cases;
+  cases.reserve(rows.size());
+  for (const auto row : rows) cases.push_back(read_case(row));
+  if (!cases.empty()) {
+    std::tie(query.after_manifest, query.after_line) = std::pair(cases.back().manifest, cases.back().line());
+  }
+  return cases;
+}
+
+}  // namespace lazaret::quarantine
