@@ -39,10 +39,10 @@ void remember_write_offs(Desk& desk, std::span<const FoundCase> cases) {
     desk.reader().read(one, {}, 0, items.emplace_back());
     rows.push_back(&items.back().value);
   }
-  if (!rows.empty()) {
-    imports::RepeatGuard(desk.transaction(), desk.manifest(), *desk.reader().recipe())
-        .remember(desk.transaction(), rows);
-  }
+  if (rows.empty()) return;
+  const imports::RepeatGuard guard(desk.transaction(), desk.manifest(), *desk.reader().recipe());
+  guard.take_turn(desk.transaction());
+  guard.remember(desk.transaction(), rows);
 }
 
 }  // namespace

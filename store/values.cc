@@ -2,10 +2,40 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "store/errors.h"
 
 namespace lazaret::store {
+namespace {
+
+// Whether any of the bytes at `at` is a backslash, or no higher than a carriage return.
+template <class Word>
+bool has_special_byte(const char* at) {
+  constexpr Word kEach = ~Word{0} / 0xff;
+  Word word = 0;
+  std::memcpy(&word, at, sizeof word);
+  const Word without_backslashes = word ^ (kEach * '\\');
+  const auto below = [](Word bytes, Word limit) { return (bytes - kEach * limit) & ~bytes & kEach * 0x80; };
+  return (below(word, '\r' + 1) | below(without_backslashes, 1)) != 0;
+}
+
+// Few values do. This looks a word at a time, and the last word overlaps the one before it.
+bool may_need_escapes(std::string_view text) {
+  const char* const begin = text.data();
+  if (text.size() < 4) {
+    return std::ranges::any_of(text, [](unsigned char c) { return c == '\\' || c <= '\r'; });
+  }
+  if (text.size() < 8) {
+    return has_special_byte<std::uint32_t>(begin) || has_special_byte<std::uint32_t>(begin + text.size() - 4);
+  }
+  for (std::size_t at = 0; at + 8 < text.size(); at += 8) {
+    if (has_special_byte<std::uint64_t>(begin + at)) return true;
+  }
+  return has_special_byte<std::uint64_t>(begin + text.size() - 8);
+}
+
+}  // namespace
 
 void Array::separate() {
   if (!elements_.empty()) elements_ += ',';
@@ -14,9 +44,10 @@ void Array::separate() {
 void Array::add(std::string_view element) {
   separate();
   elements_ += '"';
-  for (const char c : element) {
-    if (c == '"' || c == '\\') elements_ += '\\';
-    elements_ += c;
+  for (auto at = element.begin(); at != element.end();) {
+    const auto special = std::find_if(at, element.end(), [](char c) { return c == '"' || c == '\\'; });
+    elements_.append(at, special);
+    if ((at = special) != element.end()) (elements_ += '\\') += *at++;
   }
   elements_ += '"';
 }
@@ -44,10 +75,7 @@ std::string quote_name(std::string_view name) {
 }
 
 void append_copy_text(std::string& line, std::string_view text) {
-  // Few values need an escape, and this loop has no branch to mispredict.
-  bool plain = true;
-  for (const char c : text) plain &= c != '\\' && static_cast<unsigned char>(c) > '\r';
-  if (plain) {
+  if (!may_need_escapes(text)) {
     line += text;
     return;
   }
@@ -65,9 +93,11 @@ void append_copy_text(std::string& line, std::string_view text) {
 void append_copy_bytes(std::string& line, std::string_view bytes) {
   constexpr std::string_view kDigits = "0123456789abcdef";
   line += "\\\\x";
+  line.resize(line.size() + 2 * bytes.size());
+  auto digit = line.end() - 2 * std::ssize(bytes);
   for (const unsigned char byte : bytes) {
-    line += kDigits[byte >> 4];
-    line += kDigits[byte & 15];
+    *digit++ = kDigits[byte >> 4];
+    *digit++ = kDigits[byte & 15];
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -13,6 +14,9 @@ namespace {
 // A chunk that waits for its turn holds locks. If the chunk before it is waiting for those, even by way of
 // another session, PostgreSQL sees no cycle. So the wait is bounded, and then the chunk lets go.
 constexpr auto kMaxWaitWithLocks = std::chrono::seconds(1);
+
+// Reading is done by one lane at a time, and cannot feed more than this.
+constexpr int kMaxLanes = 4;
 
 constexpr std::size_t kMaxFaultsShown = 20;
 
@@ -65,6 +69,13 @@ class ChunkLoop::Turns {
   std::exception_ptr failure_;
 };
 
+// One more than there are cores, as a lane spends some of its time waiting for the disk or for its turn.
+int ChunkLoop::lanes() {
+  static const int count =
+      std::clamp(static_cast<int>(std::thread::hardware_concurrency()) + 1, 2, kMaxLanes);
+  return count;
+}
+
 void ChunkLoop::run(StepContext& context) {
   context.persist(options_.retry, options_.exception_handler.get(), [&] {
     if (context.should_stop()) return;
@@ -72,7 +83,7 @@ void ChunkLoop::run(StepContext& context) {
     Turns turns;
     {
       std::vector<std::jthread> others;
-      for (int lane = 1; lane < kLanes && context.is_concurrent(); ++lane) {
+      for (int lane = 1; lane < lanes() && context.is_concurrent(); ++lane) {
         others.emplace_back([&, lane] { run_lane(lane, context, turns); });
       }
       run_lane(0, context, turns);
@@ -104,11 +115,12 @@ void ChunkLoop::run_lane(int lane, StepContext& context, Turns& turns) {
     if (!turns.await(ticket)) return;
     try {
       if (read_failure) std::rethrow_exception(read_failure);
-      if (has_items && !transaction) write_ahead(lane, transaction.emplace(context.begin()));
-      if (has_items) commit_in_turn(lane, chunk, *transaction, context);
-      if (chunk.is_last) context.complete_step(transaction.emplace(context.begin()), false);
+      if (has_items) write_in_turn(lane, chunk, std::move(transaction), context);
+      if (chunk.is_last) {
+        store::Transaction last = context.begin();
+        context.complete_step(last, false);
+      }
     } catch (...) {
-      transaction.reset();
       return turns.close(std::current_exception());
     }
     if (chunk.is_last || context.should_stop()) return turns.close();
@@ -129,6 +141,18 @@ std::optional<store::Transaction> ChunkLoop::try_writing_ahead(int lane, StepCon
     return std::nullopt;
   }
   return std::nullopt;
+}
+
+void ChunkLoop::write_in_turn(int lane, const Filled& chunk, std::optional<store::Transaction> ahead,
+                              StepContext& context) {
+  if (!ahead) write_ahead(lane, ahead.emplace(context.begin()));
+  try {
+    commit_in_turn(lane, chunk, *ahead, context);
+  } catch (const WrongGuess&) {
+    ahead.reset();
+    write_ahead(lane, ahead.emplace(context.begin()));
+    commit_in_turn(lane, chunk, *ahead, context);
+  }
 }
 
 void ChunkLoop::commit_in_turn(int lane, const Filled& chunk, store::Transaction& transaction,

@@ -1,9 +1,9 @@
 // The part of a chunked step that does not depend on the type of its items: lanes, turns, the skip budget and
 // retries. Use it through ChunkStep.
 //
-// Two lanes take chunks alternately. Each reads and processes its chunk, writes what it can ahead, and waits
-// for its turn. Only in its turn does a chunk spend the skip budget and commit, so chunks commit in order,
-// and when one fails the chunk after it is discarded.
+// A few lanes take chunks in rotation. Each reads and processes its chunk, writes what it can ahead, and
+// waits for its turn. Only in its turn does a chunk spend the skip budget and commit, so chunks commit in
+// order, and when one fails the chunks after it are discarded.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +25,8 @@ struct ChunkOptions {
 
 class ChunkLoop : public Step {
  public:
-  static constexpr int kLanes = 2;
+  // How many chunks may be in hand at once. Each has a thread, and at times a connection.
+  static int lanes();
 
   ChunkLoop(std::string name, ChunkOptions options) : Step(std::move(name)), options_(std::move(options)) {}
 
@@ -53,6 +54,8 @@ class ChunkLoop : public Step {
   void run_lane(int lane, StepContext& context, Turns& turns);
   std::optional<store::Transaction> try_writing_ahead(int lane, StepContext& context, Turns& turns,
                                                       std::int64_t ticket);
+  void write_in_turn(int lane, const Filled& chunk, std::optional<store::Transaction> ahead,
+                     StepContext& context);
   void commit_in_turn(int lane, const Filled& chunk, store::Transaction& transaction, StepContext& context);
   Counts spend_budget(const Filled& chunk, const Progress& before) const;
 

@@ -2,7 +2,6 @@
 // the skip listener do, the counts, the checkpoint and an audit event commit together or not at all.
 #pragma once
 
-#include <array>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -52,8 +51,9 @@ class ChunkStep final : public ChunkLoop {
       const bool is_full = count >= options().size || weight >= options().weight;
       if (is_full) filled.checkpoint = parts_.reader->checkpoint();
       if (is_full && !parts_.processor->has_groups()) break;
-      if (weight >= options().weight * kMaxStretch)
+      if (weight >= options().weight * kMaxStretch) {
         throw std::length_error("one group is too large for a chunk");
+      }
 
       Item<Out>& item = lane.spare();
       if (!next(item)) {
@@ -104,7 +104,7 @@ class ChunkStep final : public ChunkLoop {
   Parts parts_;
   In input_;
   std::optional<Item<Out>> carried_;  // read to see that the last chunk could end, so it begins the next
-  std::array<Lane, kLanes> lanes_;
+  std::vector<Lane> lanes_ = std::vector<Lane>(lanes());
 };
 
 }  // namespace lazaret::batch

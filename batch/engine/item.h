@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <span>
+#include <stdexcept>
 #include <string>
 
 #include "audit/event.h"
@@ -84,6 +85,13 @@ class ItemProcessor {
   }
 };
 
+// From ItemWriter::write(), when what was written ahead does not hold after all. The chunk is rolled back and
+// written once more, which spends no retry.
+class WrongGuess : public std::runtime_error {
+ public:
+  WrongGuess() : std::runtime_error("what was written ahead no longer holds") {}
+};
+
 template <class Out>
 class ItemWriter {
  public:
@@ -93,7 +101,7 @@ class ItemWriter {
   virtual void prepare(Chunk<Out> /*chunk*/) {}
 
   // The part of the writing whose result no earlier chunk can change. It runs in the chunk's transaction,
-  // possibly while the chunk before is still being written on another thread. That transaction may be
+  // possibly while earlier chunks are still being written on other threads. That transaction may be
   // discarded, and then it is called again for the same chunk.
   virtual bool writes_ahead() const { return false; }
   virtual void write_ahead(store::Transaction& /*transaction*/, Chunk<Out> /*chunk*/) {}

@@ -7,12 +7,14 @@
 #include <tuple>
 
 #include "batch/engine/job_repository.h"
+#include "store/disk_full.h"
 #include "store/locks.h"
 
 namespace lazaret::batch {
 namespace {
 
 constexpr auto kWaitForDatabase = std::chrono::milliseconds(250);
+constexpr auto kWaitForRoom = std::chrono::seconds(2);
 
 void check_epoch(store::Transaction& transaction, const Claim& claim) {
   if (transaction
@@ -148,6 +150,11 @@ void StepContext::persist(const RetryPolicy& retry, ExceptionHandler* handler,
     retries = std::exchange(failed_at, believed) == believed ? retries + 1 : 1;
     try {
       rethrow_through(handler, failure);
+    } catch (const store::DiskFull& error) {
+      if (!is_concurrent()) throw;  // a dry run does not wait
+      spdlog::error("job {}: waiting, after {}", number_of(claim_.job), store::loggable(error));
+      pause(kWaitForRoom);
+      retries = 0;  // it goes on once there is room, however long that takes
     } catch (const store::TemporaryError& error) {
       if (retries > retry.limit) throw;
       spdlog::warn("job {}: retry {} of {} after {}", number_of(claim_.job), retries, retry.limit,

@@ -9,6 +9,7 @@
 #include "audit/proof/digest.h"
 #include "batch/engine/chunk_loop.h"
 #include "batch/engine/job_repository.h"
+#include "store/log_scope.h"
 
 namespace lazaret::batch {
 namespace {
@@ -36,7 +37,7 @@ Workers::Workers(const std::string& database_url, std::map<std::string, JobFacto
     : jobs_(std::move(jobs)),
       options_(std::move(options)),
       name_(name_this_process()),
-      database_(database_url, static_cast<std::size_t>(options_.count) * ChunkLoop::kLanes),
+      database_(database_url, static_cast<std::size_t>(options_.count) * ChunkLoop::lanes()),
       heartbeat_database_(database_url, 1),
       heartbeat_([this](const std::stop_token& stop) { renew_leases(stop); }) {
   for (int worker = 0; worker < options_.count; ++worker) {
@@ -85,6 +86,7 @@ std::optional<Claim> Workers::claim() {
   wake();  // there may be more
 
   const auto [job, was_lost] = found[0].as<JobId, bool>();
+  const store::LogScope scope = store::LogScope::about(number_of(job));
   if (was_lost) spdlog::warn("job {}: its worker's lease has run out", number_of(job));
   JobRepository jobs(transaction);
   std::optional<Claim> claimed;
@@ -102,6 +104,7 @@ std::optional<Claim> Workers::claim() {
 }
 
 void Workers::run(const Claim& claim, const std::stop_token& shutdown) {
+  const store::LogScope scope = store::LogScope::about(number_of(claim.job));
   try {
     execute(database_, claim, jobs_.at(claim.job_name), shutdown);
   } catch (const std::exception& error) {

@@ -99,9 +99,14 @@ std::optional<Decimal> Decimal::from_digits(std::string_view whole, std::string_
 int Decimal::scale() const { return significant(fraction_).scale; }
 
 int Decimal::whole_digits() const {
+  const __int128_t whole = magnitude().whole_;
+  if (whole < kPowersOfTen.back()) {
+    return static_cast<int>(std::ranges::upper_bound(kPowersOfTen, static_cast<std::int64_t>(whole)) -
+                            kPowersOfTen.begin());
+  }
   Buffer buffer;
   char* const end = buffer.data() + buffer.size();
-  return static_cast<int>(end - write_whole_before(end, magnitude().whole_, 0));
+  return static_cast<int>(end - write_whole_before(end, whole, 0));
 }
 
 void Decimal::append_to(std::string& out, int min_scale) const {

@@ -63,6 +63,7 @@ bool take_space(std::string_view& text) {
 }
 
 std::string_view trim(std::string_view text) {
+  if (!text.empty() && is_visible_ascii(text.front()) && is_visible_ascii(text.back())) return text;
   while (!text.empty() && !is_visible_ascii(text.front())) {
     const Character first = first_character(text);
     if (!is_white_space(first.code)) break;

@@ -83,6 +83,9 @@ class ZipArchive::Input {
       case ZIP_ER_ENCRNOTSUPP:
         throw FormatError(
             "The file is locked with a password. Save a copy without the password and send that.");
+#ifdef ZIP_ER_TRUNCATED_ZIP  // libzip 1.11
+      case ZIP_ER_TRUNCATED_ZIP:
+#endif
       case ZIP_ER_NOZIP: refuse_damaged_workbook("its end is missing, as when a download is cut short");
       case ZIP_ER_CRC: refuse_damaged_workbook("its contents do not match their checksum");
       default: refuse_damaged_workbook("its contents cannot be unpacked");

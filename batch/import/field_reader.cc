@@ -44,12 +44,6 @@ Cell side_at(const formats::Record& record, int column) {
 
 }  // namespace
 
-Cell cell_at(const formats::Record& record, int column) {
-  if (column < 1 || std::cmp_greater(column, record.cells.size())) return {};
-  const Cell& cell = record.cells[column - 1];
-  return {formats::trim(cell.text), cell.native};
-}
-
 FieldReader::FieldReader(const Column& column, FieldRules rules, v1::FieldLayout layout, bool days_from_1904)
     : rules_(std::move(rules)),
       layout_(std::move(layout)),
@@ -84,8 +78,19 @@ std::string FieldReader::canonical(const std::string& setting, const std::string
   return std::string(reading.text);
 }
 
+// Assigning a new Reading instead would cost as much as reading the field.
+void FieldReader::begin_reading() {
+  reading_.source = {};
+  reading_.text = {};
+  reading_.column = layout_.column();
+  reading_.number.reset();
+  reading_.is_null = false;
+  reading_.is_readable = true;
+  if (reading_.fault) reading_.fault = {};
+}
+
 const Reading& FieldReader::read(const formats::Record& record) {
-  reading_ = {.column = layout_.column()};
+  begin_reading();
   if (layout_.debit_column() > 0) {
     read_debit_and_credit(record);
   } else {
@@ -100,7 +105,7 @@ const Reading& FieldReader::read(const formats::Record& record) {
 }
 
 const Reading& FieldReader::read_typed(std::string_view text) {
-  reading_ = {.column = layout_.column()};
+  begin_reading();
   read_value(typed_, {formats::trim(text)});
   return finish();
 }

@@ -5,15 +5,21 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "batch/formats/text.h"
 #include "batch/import/pattern.h"
 #include "batch/import/value_reader.h"
 
 namespace lazaret::imports {
 
 // Trimmed, and empty past the record's end. Columns count from 1.
-formats::Cell cell_at(const formats::Record& record, int column);
+inline formats::Cell cell_at(const formats::Record& record, int column) {
+  if (column < 1 || std::cmp_greater(column, record.cells.size())) return {};
+  const formats::Cell& cell = record.cells[column - 1];
+  return {formats::trim(cell.text), cell.native};
+}
 
 struct Reading {
   std::string_view source;       // the text that it was read from
@@ -46,6 +52,7 @@ class FieldReader {
   std::string text_in(const formats::Record& record) const;
 
  private:
+  void begin_reading();
   void read_value(const ValueReader& reader, const formats::Cell& cell);
   void read_debit_and_credit(const formats::Record& record);
   void apply_sign(const formats::Record& record);

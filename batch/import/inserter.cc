@@ -179,13 +179,11 @@ std::optional<Diagnosis> Inserter::copy(Transaction& transaction, Items rows) co
 
 // libpqxx discards COPY's own count. This one is exact within a transaction.
 std::int64_t Inserter::count_inserted(Transaction& transaction) const {
-  return transaction
-      .exec(
-          "select sum(pg_stat_get_xact_tuples_inserted(relid)) from (select $1::oid::regclass union select "
-          "relid from "
-          "pg_partition_tree($1::oid::regclass)) tree (relid)",
-          recipe_.target.oid)
-      .value<std::int64_t>();
+  const char* query =
+      recipe_.target.is_partitioned
+          ? "select sum(pg_stat_get_xact_tuples_inserted(relid)) from pg_partition_tree($1::oid::regclass)"
+          : "select pg_stat_get_xact_tuples_inserted($1)";
+  return transaction.exec(query, recipe_.target.oid).value<std::int64_t>();
 }
 
 void Inserter::reject_as_database_says(Item& item, const Diagnosis& diagnosis) const {

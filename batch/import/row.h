@@ -44,6 +44,9 @@ struct Row {
   static constexpr std::string_view kUnreadable = "\\!";
 
   std::int64_t line = 0;
+  std::int64_t journal = 0;  // with `group_by`, the first line of the journal that it is in
+  ledger::Mark mark = ledger::Mark::kAccepted;  // unless it is skipped
+  bool written_ahead = false;
   std::string raw;
 
   // One line of COPY's text format: each field of the layout, then the origin. `ends` is where each field
@@ -56,16 +59,11 @@ struct Row {
   std::string currency;
   bool currency_is_readable = true;
 
-  ledger::Mark mark = ledger::Mark::kAccepted;  // unless it is skipped
   std::vector<v1::Problem> problems;
 
-  // With `group_by`: that field's text, whether a damaged record may have put other text in its place, and
-  // the first line of the journal that the record is found to be in.
+  // With `group_by`: that field's text, and whether a damaged record may have put other text in its place.
   std::string group;
   bool group_is_doubtful = false;
-  std::int64_t journal = 0;
-
-  bool written_ahead = false;
 
   // When it is reprocessed.
   const Row* as_it_came = nullptr;

@@ -28,7 +28,8 @@ void start(const Record& record, Item& item) {
   Row& row = item.value;
   clear_problems(item);
   row.line = record.line;
-  row.raw.assign(record.raw);
+  row.raw.clear();
+  row.raw += record.raw;
   row.copy.clear();
   row.ends.clear();
   row.key.clear();
@@ -37,6 +38,7 @@ void start(const Record& record, Item& item) {
   row.currency_is_readable = true;
   row.mark = Mark::kAccepted;
   row.journal = 0;
+  row.written_ahead = false;
 }
 
 bool is_undecoded(const Record& record) {
@@ -202,13 +204,14 @@ void RowProcessor::read_fields(const Record& record, const Amendment* amendment,
     row.ends.push_back(static_cast<std::uint32_t>(row.copy.size()));
     row.copy += '\t';
 
+    if (key_.size() == 1 && field == key_[0] && is_readable && !reading.is_null) row.key += reading.text;
     if (reading.number && field == amount_) row.amount = reading.number->value;
     if (reading.number && !reading.number->symbol.empty()) {
       symbols_.push_back({field, reading.number->symbol, reading.source});
     }
     if (field == currency_) {
       row.currency_is_readable = !reading.fault && !is_garbled;
-      if (row.currency_is_readable && !reading.is_null) row.currency = reading.text;
+      if (row.currency_is_readable && !reading.is_null) row.currency += reading.text;
     }
     if (!reading.fault && !is_garbled) continue;
     const Fault fault =
@@ -227,10 +230,9 @@ void RowProcessor::read_fields(const Record& record, const Amendment* amendment,
   if (writes_line_) row.copy.append(std::to_string(row.line)) += '\t';
   row.copy.back() = '\n';
 
-  if (std::ranges::all_of(key_, [&](auto field) { return row.is_readable(field) && !row.is_null(field); })) {
-    for (const auto field : key_) {
-      key_.size() == 1 ? void(row.key = row.value(field)) : append_key_part(row.key, row.value(field));
-    }
+  const auto has_value = [&](std::size_t field) { return row.is_readable(field) && !row.is_null(field); };
+  if (key_.size() > 1 && std::ranges::all_of(key_, has_value)) {
+    for (const auto field : key_) append_key_part(row.key, row.value(field));
   }
   if (group_) {
     row.group = row.value(*group_);

@@ -14,6 +14,7 @@ using batch::Fate;
 template <class Keep>
 std::vector<Item*> select(batch::Chunk<Row> chunk, Keep keep) {
   std::vector<Item*> items;
+  items.reserve(chunk.size());
   for (Item& item : chunk) {
     if (keep(item)) items.push_back(&item);
   }
@@ -21,6 +22,16 @@ std::vector<Item*> select(batch::Chunk<Row> chunk, Keep keep) {
 }
 
 bool is_record(const Item& item) { return item.fate == Fate::kWrite || item.fate == Fate::kSkip; }
+
+// Marks the journals that are to be written ahead: those in which every row is new.
+void mark_new_journals(Items rows, const std::vector<bool>& is_new) {
+  for (std::size_t start = 0, end = 0; start < rows.size(); start = end) {
+    end = journal_end(rows, start);
+    bool all_are_new = true;
+    for (std::size_t row = start; row < end; ++row) all_are_new &= is_new[row];
+    for (std::size_t row = start; row < end; ++row) rows[row]->value.written_ahead = all_are_new;
+  }
+}
 
 bool has_problem(const Item* item, std::string_view problem_code) {
   return std::ranges::find(item->value.problems, problem_code, &v1::Problem::code) !=
@@ -41,63 +52,77 @@ RowWriter::RowWriter(store::Transaction& transaction, Manifest manifest, std::sh
       kind_(kind),
       guard_(transaction, manifest_, *recipe_),
       inserter_(*recipe_) {
-  if (kind == Posting::kImport && !guard_.is_active() && recipe_->definition.on_overlap != OnOverlap::kSkip &&
+  if (kind == Posting::kImport && recipe_->definition.on_overlap != OnOverlap::kSkip &&
       SeenKeys::suffices_for(*recipe_)) {
     seen_keys_.emplace(*recipe_, StoredInput(transaction, manifest_.text).size());
   }
 }
 
 void RowWriter::prepare(batch::Chunk<Row> chunk) {
-  const auto records = select(chunk, is_record);
   if (!recipe_->definition.group_by.empty()) {
+    const auto records = select(chunk, is_record);
     if (kind_ == Posting::kImport) number_journals(records);
     if (recipe_->definition.balanced) hold_unbalanced_journals(records, *recipe_);
+    if (seen_keys_) hold_journals(records);
   }
-  for (Item& item : chunk) item.value.written_ahead = false;
   if (!seen_keys_) return;
-
-  hold_journals(records);
-  for (std::size_t start = 0, end = 0; start < records.size(); start = end) {
-    end = journal_end(records, start);
-    if (records[start]->fate != Fate::kWrite) continue;
-    bool is_new = true;
-    for (std::size_t row = start; row < end; ++row) is_new &= seen_keys_->add(records[row]->value);
-    for (std::size_t row = start; row < end; ++row) records[row]->value.written_ahead = is_new;
-  }
+  const auto rows = select(chunk, [](const Item& item) { return item.fate == Fate::kWrite; });
+  mark_new_journals(rows, seen_keys_->add(rows));
 }
 
 void RowWriter::write_ahead(store::Transaction& transaction, batch::Chunk<Row> chunk) {
-  const auto rows = select(chunk, [](const Item& item) { return item.value.written_ahead; });
-  for (Item* item : rows) clear_problems(*item);  // of an attempt that was discarded
+  auto rows = select(chunk, [](const Item& item) { return item.value.written_ahead; });
+  for (Item* item : rows) {
+    if (item->fate != Fate::kWrite) clear_problems(*item);  // of an attempt that was discarded
+  }
+  if (guard_.is_active() && !rows.empty()) {
+    mark_new_journals(rows, guard_.find_new(transaction, rows));
+    std::erase_if(rows, [](const Item* item) { return !item->value.written_ahead; });
+  }
   inserter_.insert(transaction, rows, Inserter::Outlook::kUnknown);
+  hold_journals(rows);
+  remember(transaction, rows);
 }
 
 void RowWriter::write(batch::Commit& commit, batch::Chunk<Row> chunk) {
   store::Transaction& transaction = commit.transaction;
   const auto records = select(chunk, is_record);
+  const auto unwritten =
+      select(chunk, [](const Item& item) { return is_record(item) && !item.value.written_ahead; });
   // What is skipped relies on another manifest's rows, so that manifest must not be reversed meanwhile.
   const bool skips_repeats = kind_ == Posting::kImport && recipe_->definition.on_overlap == OnOverlap::kSkip;
   if (skips_repeats) lock(transaction, store::LockSpace::kRepeats, manifest_.target_id);
-  guard_.check(transaction, records);
+  if (!guard_.take_turn(transaction) && unwritten.size() < records.size()) throw batch::WrongGuess();
+  guard_.check(transaction, unwritten);
   hold_journals(records);
-  inserter_.insert(
-      transaction,
-      select(chunk, [](const Item& item) { return item.fate == Fate::kWrite && !item.value.written_ahead; }),
-      seen_keys_ ? Inserter::Outlook::kLikelyRefused : Inserter::Outlook::kUnknown);
+
+  auto rows = unwritten;
+  std::erase_if(rows, [](const Item* item) { return item->fate != Fate::kWrite; });
+  const bool are_suspects = seen_keys_ && !guard_.is_active();
+  inserter_.insert(transaction, rows,
+                   are_suspects ? Inserter::Outlook::kLikelyRefused : Inserter::Outlook::kUnknown);
   inserter_.probes().compare_duplicates(transaction, records);
   hold_journals(records);
   if (skips_repeats) filter_repeats(transaction, records);
+  remember(transaction, rows);
 
   Posting posting(manifest_.id, kind_, recipe_->layout.totals_row_is_control());
-  std::vector<const Row*> loaded;
   for (const Item& item : chunk) {
     if (item.fate != Fate::kSkip) posting.add(item.value.entry());
-    if (item.fate == Fate::kWrite) loaded.push_back(&item.value);
   }
-  guard_.remember(transaction, loaded);
   commit.event.detail["first_line"] = std::to_string(chunk.front().value.line);
   commit.event.detail["last_line"] = std::to_string(chunk.back().value.line);
   posting.post(transaction, commit.event);
+}
+
+// Those of `rows` that landed.
+void RowWriter::remember(store::Transaction& transaction, Items rows) const {
+  if (!guard_.is_active()) return;
+  std::vector<const Row*> loaded;
+  for (const Item* item : rows) {
+    if (item->fate == Fate::kWrite) loaded.push_back(&item->value);
+  }
+  guard_.remember(transaction, loaded);
 }
 
 void RowWriter::hold_journals(Items records) const {

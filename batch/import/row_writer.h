@@ -25,13 +25,14 @@ class RowWriter final : public batch::ItemWriter<Row> {
   void write(batch::Commit& commit, batch::Chunk<Row> chunk) override;
 
  private:
+  void remember(store::Transaction& transaction, Items rows) const;
   void hold_journals(Items records) const;
   void filter_repeats(store::Transaction& transaction, Items records) const;
 
   const Manifest manifest_;
   const std::shared_ptr<const Recipe> recipe_;
   const Posting::Kind kind_;
-  const RepeatGuard guard_;
+  RepeatGuard guard_;
   Inserter inserter_;
   std::optional<SeenKeys> seen_keys_;
 };

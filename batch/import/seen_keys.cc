@@ -56,19 +56,31 @@ SeenKeys::SeenKeys(const Recipe& recipe, std::uint64_t file_bytes) {
   words_.resize(std::min(kMaxWords, std::bit_ceil(1 + indexes_.size() * file_bytes / kFileBytesPerWord)));
 }
 
-bool SeenKeys::add(const Row& row) {
-  bool is_new = true;
-  for (std::size_t index = 0; index < indexes_.size(); ++index) {
-    if (std::ranges::any_of(indexes_[index], [&](const auto& part) { return row.is_null(part.first); })) {
-      continue;
+// The hashes are made first, so that their words are in the cache by the time they are needed.
+std::vector<bool> SeenKeys::add(Items rows) {
+  const auto word_for = [&](std::uint64_t hash) -> auto& { return words_[hash & (words_.size() - 1)]; };
+  std::vector<std::pair<std::size_t, std::uint64_t>> hashes;
+  hashes.reserve(rows.size() * indexes_.size());
+  for (std::size_t number = 0; number < rows.size(); ++number) {
+    const Row& row = rows[number]->value;
+    for (std::size_t index = 0; index < indexes_.size(); ++index) {
+      if (std::ranges::any_of(indexes_[index], [&](const auto& part) { return row.is_null(part.first); })) {
+        continue;
+      }
+      std::uint64_t hash = index;
+      for (const auto& [field, column] : indexes_[index]) hash = digest_field(row, field, *column, hash);
+      hashes.emplace_back(number, hash);
+      __builtin_prefetch(&word_for(hash));
     }
-    std::uint64_t hash = index;
-    for (const auto& [field, column] : indexes_[index]) hash = digest_field(row, field, *column, hash);
+  }
+
+  std::vector<bool> is_new(rows.size(), true);
+  for (const auto& [number, hash] : hashes) {
     // All of a value's bits are in one word, so that it costs one cache miss.
     std::uint64_t bits = 0;
     for (int bit = 0; bit < kBitsPerValue; ++bit) bits |= std::uint64_t{1} << ((hash >> (58 - 6 * bit)) & 63);
-    std::uint64_t& word = words_[hash & (words_.size() - 1)];
-    is_new &= (word & bits) != bits;
+    std::uint64_t& word = word_for(hash);
+    if ((word & bits) == bits) is_new[number] = false;
     word |= bits;
   }
   return is_new;

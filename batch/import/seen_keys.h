@@ -24,8 +24,8 @@ class SeenKeys {
 
   SeenKeys(const Recipe& recipe, std::uint64_t file_bytes);
 
-  // True if no earlier row had any of this row's unique values. False if one may have.
-  bool add(const Row& row);
+  // For each row, in order: true if no earlier row had any of its unique values, and false if one may have.
+  std::vector<bool> add(Items rows);
 
  private:
   std::vector<std::vector<std::pair<std::size_t, const Column*>>> indexes_;

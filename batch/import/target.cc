@@ -36,7 +36,7 @@ constexpr const char* kTableQuery = R"(
              then format('the role %I needs SELECT and INSERT on it', current_user)
            when triggers.before and not current_setting('track_counts')::boolean
              then 'with track_counts off, a row that its trigger drops would go unnoticed' end,
-      triggers.some, triggers.before,
+      relkind = 'p', triggers.some, triggers.before,
       exists (select from pg_index i join pg_class c on c.oid = i.indexrelid
               where i.indrelid = any (array(select oid from tree))
                 and (i.indisexclusion or (i.indisunique and i.indrelid <> target.oid and not c.relispartition)))
@@ -178,11 +178,12 @@ Target inspect(store::Transaction& transaction, const std::string& table) {
   if (found.empty()) {
     refuse(fmt::format("There is no table {} in Lazaret's database.", formats::excerpt(table)));
   }
-  const auto [oid, name, obstacle, has_triggers, has_before_triggers, has_hidden_constraints] =
-      found[0].as<std::int64_t, std::string, std::string, bool, bool, bool>();
+  const auto [oid, name, obstacle, is_partitioned, has_triggers, has_before_triggers,
+              has_hidden_constraints] =
+      found[0].as<std::int64_t, std::string, std::string, bool, bool, bool, bool>();
   if (!obstacle.empty()) refuse(fmt::format("Lazaret cannot load into {}: {}.", name, obstacle));
 
-  Target target{oid, name, {}, {}, has_triggers, has_before_triggers, has_hidden_constraints};
+  Target target{oid, name, {}, {}, is_partitioned, has_triggers, has_before_triggers, has_hidden_constraints};
   for (const auto row : transaction.exec(kColumnsQuery, oid)) target.columns.push_back(read_column(row));
   for (const auto row : transaction.exec(kConstraintsQuery, oid)) {
     target.constraints.push_back(std::make_from_tuple<Constraint>(

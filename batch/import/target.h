@@ -76,6 +76,7 @@ struct Target {
   std::string name;  // with its schema, and quoted where need be
   std::vector<Column> columns;
   std::vector<Constraint> constraints;  // by kind
+  bool is_partitioned = false;
   bool has_triggers = false;            // on insert
   bool has_before_triggers = false;     // which may mend a row, or drop it
   bool has_hidden_constraints = false;  // exclusion constraints, and unique indexes of single partitions

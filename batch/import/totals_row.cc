@@ -45,13 +45,16 @@ std::vector<std::string_view> words_of(std::string_view text) {
 
 // Cheap enough for every record: each word that makes a label has one of these in it.
 bool may_be_label(std::string_view text) {
-  for (std::size_t at = 0; at + 3 <= text.size() && text.size() <= kMaxLabelBytes; ++at) {
-    const std::array<char, 3> lower = {static_cast<char>(text[at] | ' '),
-                                       static_cast<char>(text[at + 1] | ' '),
-                                       static_cast<char>(text[at + 2] | ' ')};
-    for (const std::string_view stem : {"tot", "sum", "som", "ges", "raz", "cel", "yht", "cou", "anz"}) {
-      if (stem == std::string_view(lower.data(), lower.size())) return true;
-    }
+  constexpr auto stem = [](std::string_view letters) {
+    return letters[0] << 16 | letters[1] << 8 | letters[2];
+  };
+  constexpr std::array kStems = {stem("tot"), stem("sum"), stem("som"), stem("ges"), stem("raz"),
+                                 stem("cel"), stem("yht"), stem("cou"), stem("anz")};
+  if (text.size() > kMaxLabelBytes) return false;
+  int last_three = 0;
+  for (const unsigned char c : text) {
+    last_three = (last_three & 0xffff) << 8 | c | ' ';
+    if (c >= 'A' && std::ranges::find(kStems, last_three) != kStems.end()) return true;
   }
   return false;
 }

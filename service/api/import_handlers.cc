@@ -122,6 +122,9 @@ void import_file(Call& call) {
           call.backend.wake_workers();
         });
   }
+  if (!report.manifest_id().empty()) {
+    call.subject = batch::number_of(imports::parse_manifest_id(report.manifest_id()));
+  }
   call.exchange.send(report);
 }
 

@@ -52,11 +52,19 @@ create table lazaret.fingerprint_basis (
 );
 
 create table lazaret.fingerprint (
-  hash        uuid not null,  -- of the target, the basis and the record's values
+  hash        bigint not null,  -- of the target, the basis and the record's values
+  rest        bigint not null,  -- the hash's other half
   manifest_id bigint not null,
   line        bigint not null
 );
-create index on lazaret.fingerprint (hash);
+create index on lazaret.fingerprint (hash) with (deduplicate_items = off);
+
+-- The manifest that last checked or added a table's fingerprints.
+create table lazaret.fingerprint_turn (
+  target_id   bigint primary key,
+  manifest_id bigint not null,
+  number      bigint not null  -- rises when another manifest takes the turn
+);
 
 -- A record that repeats a loaded one: either the record that its fingerprint matched, or the key that it
 -- was skipped for. A loaded record answers for one repeat in each later manifest.

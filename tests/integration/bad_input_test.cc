@@ -93,8 +93,10 @@ TEST_F(BadInput, AFileThatCannotBeReadLeavesAnAuditEventAndNothingElse) {
 
 TEST_F(BadInput, WhatIsPastALimitIsRefusedUnderACapOnMemory) {
   define();
+#ifndef LAZARET_SANITIZED  // a sanitizer's shadow memory alone is past any cap
   const rlimit cap{1024UL << 20, 1024UL << 20};
   ASSERT_EQ(prlimit(server().process().pid(), RLIMIT_DATA, &cap, nullptr), 0);
+#endif
   std::string bomb = make_gzip("id,amount\n");
   const auto member = make_gzip(std::string(16 << 20, '\n'));
   for (int count = 0; count < 256; ++count) bomb += member;  // 4 GiB

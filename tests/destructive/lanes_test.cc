@@ -11,7 +11,7 @@ std::string with_record(std::string content, int id, const std::string& record) 
   return content.replace(content.find(old), old.size(), '\n' + record);
 }
 
-class TwoLanes : public Matrix {
+class Lanes : public Matrix {
  protected:
   // A sequence tells that the last record of the second chunk was written, even if that never commits. The
   // table has no trigger, which would make the lanes take turns.
@@ -29,7 +29,7 @@ class TwoLanes : public Matrix {
   }
 };
 
-TEST_F(TwoLanes, AKeyRepeatedInTheLaterChunkLosesEvenIfThatChunkIsWrittenFirst) {
+TEST_F(Lanes, AKeyRepeatedInTheLaterChunkLosesEvenIfThatChunkIsWrittenFirst) {
   start_server();
   Gate gate(database(), Gate::in_copy_of_either_lane(1));
   start_import(with_record(records(10), 7, "4,99.00,"));
@@ -40,7 +40,7 @@ TEST_F(TwoLanes, AKeyRepeatedInTheLaterChunkLosesEvenIfThatChunkIsWrittenFirst) 
   EXPECT_THAT(rejections("1"), ElementsAre("8 OPEN DUPLICATE_KEY"));
 }
 
-TEST_F(TwoLanes, AKeyRepeatedInTheLaterChunkLandsIfTheEarlierRecordDoesNot) {
+TEST_F(Lanes, AKeyRepeatedInTheLaterChunkLandsIfTheEarlierRecordDoesNot) {
   start_server();
   Gate gate(database(), Gate::in_copy_of_either_lane(1));
   start_import(with_record(records(10), 4, "7,99.00,forged"));
@@ -51,7 +51,7 @@ TEST_F(TwoLanes, AKeyRepeatedInTheLaterChunkLandsIfTheEarlierRecordDoesNot) {
   EXPECT_THAT(rejections("1"), ElementsAre("5 OPEN CHECK_FAILED"));
 }
 
-TEST_F(TwoLanes, TheLaterChunkIsDiscardedWhenTheEarlierOneFails) {
+TEST_F(Lanes, TheLaterChunkIsDiscardedWhenTheEarlierOneFails) {
   start_server();
   Gate gate(database(), Gate::in_copy_of_either_lane(1));
   start_import(with_record(records(15, {3}), 8, "8,8.25,forged"), {"skip_limit=0"});
@@ -64,7 +64,7 @@ TEST_F(TwoLanes, TheLaterChunkIsDiscardedWhenTheEarlierOneFails) {
   expect_state({"COMPLETED", from_to(1, 15, {3, 8}), {3, 8}});
 }
 
-TEST_F(TwoLanes, TheLaterChunkIsDiscardedWhenTheImportIsStopped) {
+TEST_F(Lanes, TheLaterChunkIsDiscardedWhenTheImportIsStopped) {
   start_server();
   Gate gate(database(), Gate::in_copy_of_either_lane(1));
   start_import(records(15));
@@ -77,7 +77,7 @@ TEST_F(TwoLanes, TheLaterChunkIsDiscardedWhenTheImportIsStopped) {
 
 // The earlier chunk waits for another session, that one for the later chunk, and that one for its turn.
 // PostgreSQL sees no cycle.
-TEST_F(TwoLanes, TheLaterChunkLetsGoOfAKeyThatTheEarlierOneIsIndirectlyWaitingFor) {
+TEST_F(Lanes, TheLaterChunkLetsGoOfAKeyThatTheEarlierOneIsIndirectlyWaitingFor) {
   start_server();
   store::Transaction other = database().begin();
   other.exec("insert into t values (3, 0)");
@@ -91,7 +91,7 @@ TEST_F(TwoLanes, TheLaterChunkLetsGoOfAKeyThatTheEarlierOneIsIndirectlyWaitingFo
   EXPECT_EQ(report["executions"].at(0)["steps"].at(0)["rollback_count"].text, "0");
 }
 
-TEST_F(TwoLanes, AKillBetweenTheirCommitsKeepsOnlyTheEarlierChunk) {
+TEST_F(Lanes, AKillBetweenTheirCommitsKeepsOnlyTheEarlierChunk) {
   Server& victim = start_victim();
   Gate in_first_chunk(database(), Gate::in_copy_of_either_lane(1));
   Gate before_second_commit(database(), Gate::before_progress_of(2));
@@ -107,6 +107,49 @@ TEST_F(TwoLanes, AKillBetweenTheirCommitsKeepsOnlyTheEarlierChunk) {
   EXPECT_THAT(cli({"wait", "1"}), Exits(3));
   expect_state({"COMPLETED", from_to(1, 15, {7}), {4}});
   EXPECT_THAT(rejections("1"), ElementsAre("8 OPEN DUPLICATE_KEY"));
+}
+
+class KeylessLanes : public Matrix {
+ protected:
+  void SetUp() override {
+    sql("create table t (id int, amount numeric(12,2), note text, lazaret_manifest bigint, lazaret_line "
+        "bigint)");
+  }
+
+  Strings rows_with_id(int id) {
+    return sql(
+        fmt::format("select lazaret_manifest, lazaret_line, amount from t where id = {} order by 1, 2", id));
+  }
+};
+
+TEST_F(KeylessLanes, RepeatsInChunksThatAreWrittenAheadAreHeldOccurrenceForOccurrence) {
+  ASSERT_THAT(run_import("id,amount,note\n27,27.25,\n27,27.25,\n33,33.25,\n"), Exits(0));
+  EXPECT_THAT(import(with_record(with_record(records(40), 31, "27,27.25,"), 38, "27,27.25,")), Exits(3));
+  EXPECT_THAT(rejections("2"),
+              ElementsAre("28 OPEN POSSIBLE_REPEAT", "32 OPEN POSSIBLE_REPEAT", "34 OPEN POSSIBLE_REPEAT"));
+  EXPECT_THAT(rows_with_id(27), ElementsAre("1|2|27.25", "1|3|27.25", "2|39|27.25"));
+
+  // What was written ahead left its fingerprints, too.
+  EXPECT_THAT(import("id,amount,note\n36,36.25,\n"), Exits(3));
+  EXPECT_THAT(rows_with_id(36), ElementsAre("2|37|36.25"));
+}
+
+// The last chunk has found its records to be new, and is being written, when another import loads one of
+// them.
+TEST_F(KeylessLanes, AChunkThatWasWrittenAheadIsCheckedAgainIfAnotherImportCameBetween) {
+  Gate gate(database(), Gate::in_copy_of_either_lane(25));
+  start_import(records(25));
+  gate.wait_for_arrival();
+  wait_until_true("select count(*) = 20 from t");
+  ASSERT_THAT(import("id,amount,note\n22,22.25,\n"), Exits(0));
+  gate.open();
+
+  const Output first = cli({"wait", "1"});
+  EXPECT_THAT(first, Exits(3));
+  EXPECT_THAT(rejections("1"), ElementsAre("23 OPEN POSSIBLE_REPEAT"));
+  EXPECT_THAT(rows_with_id(22), ElementsAre("2|2|22.25"));
+  EXPECT_THAT(rows_with_id(25), ElementsAre("1|26|25.25"));
+  EXPECT_EQ(first.json()["executions"].at(0)["steps"].at(0)["rollback_count"].text, "0");
 }
 
 }  // namespace
