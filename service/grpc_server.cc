@@ -1,6 +1,7 @@
 #include "service/grpc_server.h"
 
 #include <google/protobuf/descriptor.h>
+#include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
@@ -12,6 +13,7 @@
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
+#include <spdlog/spdlog.h>
 
 #include <list>
 
@@ -108,10 +110,12 @@ class GrpcServer::Parts {
 
   GenericService service;
   std::unique_ptr<grpc::Server> server;
+  std::optional<bool> is_ready;
 };
 
 GrpcServer::GrpcServer(Api& api, const std::string& address, const TlsFiles& tls)
     : parts_(std::make_unique<Parts>(api)) {
+  gpr_set_log_function([](gpr_log_func_args* line) { spdlog::warn("gRPC: {}", line->message); });
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
@@ -132,7 +136,14 @@ GrpcServer::GrpcServer(Api& api, const std::string& address, const TlsFiles& tls
     throw std::runtime_error("cannot listen on " + address +
                              ": is another server there, or is the certificate wrong?");
   }
-  parts_->server->GetHealthCheckService()->SetServingStatus(wire::service().full_name(), true);
+  parts_->server->GetHealthCheckService()->SetServingStatus("liveness", true);
+}
+
+void GrpcServer::set_ready(bool is_ready) {
+  if (std::exchange(parts_->is_ready, is_ready) == is_ready) return;  // each setting wakes those who watch
+  for (const std::string& service : {std::string(), wire::service().full_name()}) {
+    parts_->server->GetHealthCheckService()->SetServingStatus(service, is_ready);
+  }
 }
 
 GrpcServer::~GrpcServer() { parts_->server->Shutdown(std::chrono::system_clock::now() + kGraceForCalls); }

@@ -23,6 +23,9 @@ class GrpcServer {
 
   int port() const { return port_; }
 
+  // What the health service says of the server and of Lazaret's service. "liveness" is always SERVING.
+  void set_ready(bool is_ready);
+
  private:
   class Parts;
   int port_ = 0;

@@ -7,14 +7,17 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <cstring>
-#include <iostream>
 #include <span>
 
+#include "service/backup.h"
 #include "service/daemon.h"
+#include "service/logging.h"
+#include "service/tools.h"
 
 namespace {
 
-using lazaret::service::Options;
+namespace service = lazaret::service;
+using service::Options;
 
 constexpr int kMisused = 2;
 
@@ -90,7 +93,7 @@ void read_environment(CLI::App& app) {
   }
 }
 
-void check_tls(const lazaret::service::TlsFiles& tls) {
+void check_tls(const service::TlsFiles& tls) {
   if (tls.certificate.empty() != tls.key.empty() || (tls.key.empty() && !tls.client_ca.empty())) {
     throw CLI::ValidationError("TLS needs both --tls-cert and --tls-key");
   }
@@ -105,12 +108,15 @@ void add_settings(CLI::App& app, Options& options) {
       ->type_name("DIR")
       ->default_str(options.data);
   app.add_option("--database", options.database, "An external PostgreSQL 15 or later")->type_name("URL");
+  app.add_option("--postgres-bin", options.postgres_bin, "PostgreSQL's programs, for the embedded database")
+      ->type_name("DIR")
+      ->default_str("the newest in /usr/lib/postgresql");
   app.add_option("--listen", options.listen, "Where gRPC listens")
       ->type_name("HOST:PORT")
       ->capture_default_str();
   app.add_option("--http", options.http, "Where the console and the HTTP API listen")
       ->type_name("HOST:PORT|off")
-      ->default_str(lazaret::service::kDefaultHttpAddress);
+      ->default_str(service::kDefaultHttpAddress);
   app.add_option("--http-host", options.http_hosts,
                  "A name by which browsers reach it, besides that of --http")
       ->type_name("NAME")
@@ -138,6 +144,12 @@ void add_settings(CLI::App& app, Options& options) {
       ->default_str("DIR/signing.key");
   app.add_flag("--single-operator", options.single_operator,
                "Let people approve and sign off their own work, marked as self-approved");
+  app.add_option("--metrics-token-file", options.metrics_token_file, "The token that opens /metrics")
+      ->check(CLI::ExistingFile)
+      ->default_str("DIR/metrics.token");
+  app.add_option("--log-format", options.log_format, "Lines of text, or one JSON object a line")
+      ->check(CLI::IsMember({"text", "json"}))
+      ->capture_default_str();
   app.add_option("--log-level", options.log_level, "How much to log")
       ->check(CLI::IsMember({"debug", "info", "warning", "error"}))
       ->capture_default_str();
@@ -185,6 +197,17 @@ int run(std::vector<char*> arguments) {
       "As the owner of an external database, migrate it and grant the service's role its privileges");
   setup->add_option("--service-role", service_role, "The role that lazaretd will run as")->required();
   auto* reset_admin = app.add_subcommand("reset-admin", "Replace a lost admin token, into DIR/admin.token");
+  std::filesystem::path backup_file;
+  bool without_key = false;
+  auto* backup = app.add_subcommand(
+      "backup", "Write the embedded database and its signing key to a new file. The server may be running");
+  backup->add_option("FILE", backup_file, "Where to write it")->required();
+  backup->add_flag("--without-key", without_key, "Leave out the signing key and the admin's token");
+  auto* restore =
+      app.add_subcommand("restore", "Make the embedded database, where there is none, from a backup");
+  restore->add_option("FILE", backup_file, "What `lazaretd backup` wrote")
+      ->required()
+      ->check(CLI::ExistingFile);
   const auto psql_arguments = take_psql_arguments(arguments);
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
@@ -195,10 +218,21 @@ int run(std::vector<char*> arguments) {
     return app.exit(error) == 0 ? 0 : kMisused;
   }
   hide_database_url(arguments, options.database);
-  if (*sql) return lazaret::service::run_sql(options, psql_arguments);
-  if (*setup) return lazaret::service::set_up_database(options, service_role);
-  if (*reset_admin) return lazaret::service::replace_admin_token(options);
-  return lazaret::service::serve(options);
+  if (*sql) options.log_level = "warning";
+  service::start_logging(options);
+  if (*sql) return service::run_sql(options, psql_arguments);
+  if (*setup) {
+    service::set_up_database(options, service_role);
+  } else if (*reset_admin) {
+    service::replace_admin_token(options);
+  } else if (*backup) {
+    service::back_up(options, backup_file, !without_key);
+  } else if (*restore) {
+    service::restore(options, backup_file);
+  } else {
+    service::serve(options);
+  }
+  return 0;
 }
 
 }  // namespace
@@ -207,7 +241,7 @@ int main(int argc, char** argv) {
   try {
     return run({argv, argv + argc});
   } catch (const std::exception& error) {
-    std::cerr << "lazaretd: " << error.what() << '\n';
+    service::log_last_words(error.what());
     return 1;
   }
 }

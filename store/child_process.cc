@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <grp.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
 #include <system_error>
+
+#include "store/file.h"
 
 namespace lazaret::store {
 namespace {
@@ -57,6 +60,19 @@ int wait_for_exit(pid_t child) {
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+// A handler, because a child would inherit SIG_IGN.
+void leave_interrupts_to_children() {
+  std::signal(SIGINT, [](int) {});
+}
+
+std::string output_of(std::vector<std::string> arguments) {
+  const int output = memfd_create("output", MFD_CLOEXEC);
+  wait_for_exit(spawn({std::move(arguments), output, output}));
+  auto said = read_file("/proc/self/fd/" + std::to_string(output)).value_or("");
+  close(output);
+  return said;
 }
 
 }  // namespace lazaret::store

@@ -31,4 +31,10 @@ pid_t spawn(const Launch& launch);
 // The exit status, or 128 plus the signal.
 int wait_for_exit(pid_t child);
 
+// From now on Ctrl-C ends only the program that this one is waiting for, so that it can tidy up.
+void leave_interrupts_to_children();
+
+// All that a program prints. It needs no disk.
+std::string output_of(std::vector<std::string> arguments);
+
 }  // namespace lazaret::store

@@ -8,13 +8,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
-#include <cstdlib>
 #include <thread>
 
 #include "store/connection.h"
 #include "store/errors.h"
+#include "store/postgres_programs.h"
 
 namespace lazaret::store {
 namespace {
@@ -26,7 +27,8 @@ constexpr auto kPoll = std::chrono::milliseconds(10);
 constexpr auto kMaxRecovery = std::chrono::minutes(10);
 constexpr auto kMaxWaitForOldBackends = std::chrono::seconds(10);
 constexpr const char* kPidFile = "data/postmaster.pid";
-constexpr const char* kDebianPrograms = "/usr/lib/postgresql";
+constexpr const char* kVersionFile = "data/PG_VERSION";
+constexpr std::uintmax_t kLeastRoomBytes = 32 << 20;  // two segments of the write-ahead log
 
 // log_min_messages = log leaves out errors, which quote rows.
 constexpr std::string_view kSettings = R"(
@@ -52,32 +54,38 @@ std::optional<Account> prepare_folder(const fs::path& folder) {
   return Account{account->pw_uid, account->pw_gid};
 }
 
-// The programs of the major version that made the cluster, or for a new cluster the newest.
-fs::path find_programs(const fs::path& folder) {
-  if (const char* chosen = std::getenv("LAZARET_POSTGRES_BIN")) return fs::absolute(chosen);
-  const auto programs = [](int major) { return fs::path(kDebianPrograms) / std::to_string(major) / "bin"; };
-  if (const auto made_by = read_file(folder / "data/PG_VERSION")) {
-    const int major = std::stoi(*made_by);
-    if (fs::exists(programs(major) / "postgres")) return programs(major);
-    throw std::runtime_error(fmt::format(
-        "this database was made by PostgreSQL {0}: install postgresql-{0}, or name its bin folder in "
-        "LAZARET_POSTGRES_BIN",
-        major));
+fs::path programs_for(const fs::path& folder, const fs::path& chosen) {
+  const auto installed = installed_postgres(chosen);
+  const auto made_by = read_file(folder / kVersionFile);
+  if (!made_by) return installed[0].folder;
+  const int major = std::atoi(made_by->c_str());
+  const auto same = std::ranges::find(installed, major, &PostgresPrograms::major);
+  if (same == installed.end()) {
+    throw std::runtime_error(
+        fmt::format("this database was made by PostgreSQL {0}, and only that version can open it: install "
+                    "postgresql-{0}, or name its bin folder with --postgres-bin",
+                    major));
   }
-  for (int major = 99; major >= 15; --major) {
-    if (fs::exists(programs(major) / "postgres")) return programs(major);
+  if (installed[0].major > major) {
+    spdlog::info(
+        "this database stays on PostgreSQL {}, which made it. To move to {}: stop the server, run `lazaretd "
+        "backup FILE`, move {} aside, and run `lazaretd restore FILE`",
+        major, installed[0].major, folder.string());
   }
-  throw std::runtime_error(
-      "PostgreSQL 15 or later is not installed: install the package postgresql, name its bin folder in "
-      "LAZARET_POSTGRES_BIN, or give --database");
+  return same->folder;
 }
 
 bool has_exited(pid_t child) { return waitpid(child, nullptr, WNOHANG) != 0; }
 
 }  // namespace
 
-EmbeddedCluster::EmbeddedCluster(const fs::path& folder)
-    : folder_(folder), account_(prepare_folder(folder)), folder_fd_(folder, O_RDONLY | O_DIRECTORY) {}
+EmbeddedCluster::EmbeddedCluster(const fs::path& folder, const fs::path& programs)
+    : folder_(folder),
+      account_(prepare_folder(folder)),
+      folder_fd_(folder, O_RDONLY | O_DIRECTORY),
+      programs_(programs_for(folder, programs)) {}
+
+bool EmbeddedCluster::exists_in(const fs::path& folder) { return fs::exists(folder / "data"); }
 
 std::string EmbeddedCluster::url(const std::string& role, const std::string& database) const {
   return fmt::format("host=/proc/self/fd/{} port=5432 user={} dbname={}", folder_fd_.fd(), role, database);
@@ -93,17 +101,22 @@ bool EmbeddedCluster::takes_connections(const char* role) const {
 }
 
 bool EmbeddedCluster::ensure_running() {
-  if (!fs::exists(folder_ / "data")) create();
+  if (!exists_in(folder_)) create();
   start();
   create_roles_and_database();
   return !child_;
 }
 
 void EmbeddedCluster::revive() {
-  if (child_ ? !has_exited(*child_) : kill(server_, 0) == 0) return;
+  if (child_ ? !has_exited(*child_) : server_ > 0 && kill(server_, 0) == 0) return;
   child_.reset();
-  spdlog::error("the embedded database has stopped: starting it again");
+  if (std::exchange(server_, 0) > 0) spdlog::error("the embedded database has stopped: starting it again");
   start();
+}
+
+bool EmbeddedCluster::is_disk_full() const {
+  std::error_code unknown;  // which gives the largest number
+  return fs::space(folder_, unknown).available < kLeastRoomBytes;
 }
 
 void EmbeddedCluster::wait_until_running() const {
@@ -114,7 +127,7 @@ void EmbeddedCluster::wait_until_running() const {
 
 pid_t EmbeddedCluster::start_program(const std::string& name, std::vector<std::string> arguments) const {
   const File log(folder_ / "log", O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
-  arguments.insert(arguments.begin(), find_programs(folder_) / name);
+  arguments.insert(arguments.begin(), programs_ / name);
   return spawn({std::move(arguments), folder_fd_.fd(), log.fd(), account_});
 }
 
@@ -131,15 +144,18 @@ void EmbeddedCluster::create() {
     fail("could not create the database");
   }
   const File settings(folder_ / draft / "postgresql.conf", O_WRONLY | O_APPEND | O_NOFOLLOW);
-  if (write(settings.fd(), kSettings.data(), kSettings.size()) < 0 || fsync(settings.fd()) != 0) {
-    fail("could not configure the database");
-  }
+  settings.write(kSettings);
+  settings.flush();
   fs::rename(folder_ / draft, folder_ / "data");
 }
 
 void EmbeddedCluster::start() {
   const auto began = Clock::now();
   while (!takes_connections()) {
+    if (!fs::exists(folder_ / kVersionFile)) {
+      throw std::runtime_error(fmt::format(
+          "the database's files are missing from {}: put them back, or restore a backup", folder_.string()));
+    }
     if (child_ && has_exited(*child_)) {
       // It will not start while an earlier server is recovering, or a crashed one's backends are still
       // leaving.
@@ -180,22 +196,54 @@ void EmbeddedCluster::create_roles_and_database() const {
 }
 
 void EmbeddedCluster::stop() {
+  if (child_) server_ = *child_;  // it may not have come up yet
   if (server_ <= 0 || kill(server_, SIGINT) != 0) return;
   if (child_) wait_for_exit(*std::exchange(child_, std::nullopt));
   std::error_code ignored;
   while (fs::exists(folder_ / kPidFile, ignored) && kill(server_, 0) == 0) std::this_thread::sleep_for(kPoll);
 }
 
-int EmbeddedCluster::run_psql(const std::vector<std::string>& arguments) const {
-  std::vector<std::string> command = {find_programs(folder_) / "psql", fmt::format("--host={}", kChildFolder),
-                                      "--port=5432", std::string("--username=") + kSuperuser,
-                                      "--dbname=lazaret"};
+int EmbeddedCluster::run_client(const std::string& name, const std::vector<std::string>& arguments) const {
+  std::vector<std::string> command = {programs_ / name, fmt::format("--host={}", kChildFolder), "--port=5432",
+                                      std::string("--username=") + kSuperuser};
+  if (!fs::exists(command[0])) throw std::runtime_error(command[0] + " is not installed");
   command.insert(command.end(), arguments.begin(), arguments.end());
   return wait_for_exit(spawn({std::move(command), folder_fd_.fd()}));
 }
 
+int EmbeddedCluster::run_psql(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), "--dbname=lazaret");
+  return run_client("psql", arguments);
+}
+
+void EmbeddedCluster::dump(const fs::path& into) const {
+  if (run_client("pg_dump", {"--dbname=lazaret", "--format=custom", "--compress=1", "--no-sync", "--file",
+                             into / kDumpFile}) != 0 ||
+      run_client("pg_dumpall", {"--roles-only", "--no-sync", "--file", into / kRolesFile}) != 0) {
+    throw std::runtime_error("the database could not be dumped");
+  }
+  // Every cluster has that role already, and no other error should have to be passed over.
+  auto roles = read_file(into / kRolesFile).value();
+  const auto superuser = fmt::format("CREATE ROLE {};\n", kSuperuser);
+  if (const auto at = roles.find(superuser); at != std::string::npos) roles.erase(at, superuser.size());
+  write_private_file(into / kRolesFile, roles);
+}
+
+void EmbeddedCluster::create_from(const fs::path& dumped) {
+  create();
+  start();
+  if (run_client("psql", {"--dbname=postgres", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--file",
+                          dumped / kRolesFile}) != 0 ||
+      run_client("pg_restore",
+                 {"--dbname=postgres", "--create", "--exit-on-error", "--", dumped / kDumpFile}) != 0) {
+    throw std::runtime_error(is_disk_full() ? "the disk is full" : "the dump could not be loaded");
+  }
+  Connection(url(kSuperuser)).run("analyze");
+}
+
 void EmbeddedCluster::fail(const std::string& what) const {
-  throw std::runtime_error(fmt::format("{}: see {}", what, (folder_ / "log").string()));
+  throw std::runtime_error(fmt::format("{}{}: see {}", what, is_disk_full() ? ", and its disk is full" : "",
+                                       (folder_ / "log").string()));
 }
 
 }  // namespace lazaret::store

@@ -21,15 +21,26 @@ class EmbeddedCluster {
   static constexpr const char* kOwner = "lazaret_owner";  // of the schema; it migrates
   static constexpr const char* kService = "lazaretd";     // may use whatever the superuser creates
 
-  // Creates the folder, but not yet the cluster.
-  explicit EmbeddedCluster(const std::filesystem::path& folder);
+  // The two files of a dump.
+  static constexpr const char* kRolesFile = "roles.sql";
+  static constexpr const char* kDumpFile = "database.dump";
+
+  // Creates the folder, but not yet the cluster. A new cluster is made by the programs in `programs`, or else
+  // by the newest that are installed, and from then on it is run only by that major version.
+  EmbeddedCluster(const std::filesystem::path& folder, const std::filesystem::path& programs);
+
+  static bool exists_in(const std::filesystem::path& folder);
 
   // Creates the cluster if there is none, and starts it unless it is running already, as it is after its
   // previous owner was killed. Returns once it takes connections, with whether it did so already.
   bool ensure_running();
 
-  // Starts it again if it has crashed. Cheap if it has not.
+  // Starts it again if it has crashed, and throws why if it cannot. Cheap if it has not. It never makes a new
+  // cluster in place of a lost one.
   void revive();
+
+  // Whether there is too little room to be sure of the next commit. Thread-safe.
+  bool is_disk_full() const;
 
   // For a process that leaves starting it to another.
   void wait_until_running() const;
@@ -40,11 +51,18 @@ class EmbeddedCluster {
   std::string url(const std::string& role, const std::string& database = "lazaret") const;
 
   // Runs psql as the superuser on this terminal, and returns its exit status.
-  int run_psql(const std::vector<std::string>& arguments) const;
+  int run_psql(std::vector<std::string> arguments) const;
+
+  // Writes one snapshot of the database, and the roles, into a folder. Writers do not wait for it.
+  void dump(const std::filesystem::path& into) const;
+
+  // Creates the cluster from such a folder, which an earlier major version may have written, and starts it.
+  void create_from(const std::filesystem::path& dumped);
 
  private:
   bool takes_connections(const char* role = kSuperuser) const;
   pid_t start_program(const std::string& name, std::vector<std::string> arguments) const;
+  int run_client(const std::string& name, const std::vector<std::string>& arguments) const;
   void create();
   void start();
   void create_roles_and_database() const;
@@ -53,6 +71,7 @@ class EmbeddedCluster {
   const std::filesystem::path folder_;
   const std::optional<Account> account_;
   const File folder_fd_;
+  const std::filesystem::path programs_;
   std::optional<pid_t> child_;
   pid_t server_ = 0;  // also one that an earlier process started
 };

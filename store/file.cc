@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <system_error>
 
@@ -14,20 +15,37 @@ namespace {
   throw std::system_error(errno, std::generic_category(), "cannot " + action + " " + path.string());
 }
 
+void flush_folder_of(const std::filesystem::path& path) {
+  File(std::filesystem::absolute(path).parent_path(), O_RDONLY).flush();
+}
+
 }  // namespace
 
-File::File(const std::filesystem::path& path, int flags) : fd_(open(path.c_str(), flags | O_CLOEXEC, 0600)) {
+File::File(const std::filesystem::path& path, int flags)
+    : path_(path), fd_(open(path.c_str(), flags | O_CLOEXEC, 0600)) {
   if (fd_ < 0) fail("open", path);
 }
 
 File::~File() { close(fd_); }
 
+void File::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const auto count = TEMP_FAILURE_RETRY(::write(fd_, bytes.data(), bytes.size()));
+    if (count < 0) fail("write", path_);
+    bytes.remove_prefix(count);
+  }
+}
+
+void File::flush() const {
+  if (fsync(fd_) != 0) fail("flush", path_);
+}
+
 bool File::try_lock() const { return flock(fd_, LOCK_EX | LOCK_NB) == 0; }
 
 void File::lock() const { TEMP_FAILURE_RETRY(flock(fd_, LOCK_EX)); }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "lazaret-XXXXXX";
+TemporaryFolder::TemporaryFolder(const std::filesystem::path& prefix) {
+  std::string pattern = prefix.string() + "XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) fail("create", pattern);
   path_ = pattern;
 }
@@ -53,14 +71,24 @@ std::optional<std::string> read_file(const std::filesystem::path& path) {
   return content;
 }
 
+void publish(const std::filesystem::path& draft, const std::filesystem::path& path) {
+  File(draft, O_RDONLY).flush();
+  if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), RENAME_NOREPLACE) != 0) {
+    // NFS, where backups often go, has only the plain rename.
+    if (errno != EINVAL || std::filesystem::exists(path)) fail("create", path);
+    std::filesystem::rename(draft, path);
+  }
+  flush_folder_of(path);
+}
+
 void write_private_file(const std::filesystem::path& path, std::string_view content) {
   const std::filesystem::path draft = path.string() + ".new";
   std::filesystem::remove(draft);
   const File file(draft, O_WRONLY | O_CREAT | O_EXCL);
-  const auto written = write(file.fd(), content.data(), content.size());
-  if (written != static_cast<ssize_t>(content.size()) || fsync(file.fd()) != 0) fail("write", path);
+  file.write(content);
+  file.flush();
   std::filesystem::rename(draft, path);
-  if (fsync(File(std::filesystem::absolute(path).parent_path(), O_RDONLY).fd()) != 0) fail("flush", path);
+  flush_folder_of(path);
 }
 
 }  // namespace lazaret::store

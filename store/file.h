@@ -19,18 +19,24 @@ class File {
 
   int fd() const { return fd_; }
 
+  // Each throws std::system_error, with the file's name and the cause, such as a full disk.
+  void write(std::string_view bytes) const;
+  void flush() const;
+
   // An exclusive lock that ends with this object or with the process. False if another holds it.
   bool try_lock() const;
   void lock() const;
 
  private:
+  const std::filesystem::path path_;
   int fd_;
 };
 
 // A private folder that is removed, with all in it, at the end of its scope.
 class TemporaryFolder {
  public:
-  TemporaryFolder();
+  TemporaryFolder() : TemporaryFolder(std::filesystem::temp_directory_path() / "lazaret-") {}
+  explicit TemporaryFolder(const std::filesystem::path& prefix);  // of its path
   TemporaryFolder(const TemporaryFolder&) = delete;
   ~TemporaryFolder();
 
@@ -45,6 +51,9 @@ void stream_file(const std::filesystem::path& path, const std::function<void(std
 
 // Empty if there is no such file.
 std::optional<std::string> read_file(const std::filesystem::path& path);
+
+// Gives a finished file or folder its name for good. Throws rather than replace another.
+void publish(const std::filesystem::path& draft, const std::filesystem::path& path);
 
 // Writes it whole or not at all, with mode 0600, and flushes it to disk.
 void write_private_file(const std::filesystem::path& path, std::string_view content);

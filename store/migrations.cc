@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include <map>
+#include <optional>
 #include <stdexcept>
 
 #include "store/locks.h"
@@ -15,27 +16,42 @@ std::map<std::string_view, std::string_view> migration_files();  // compiled in 
 namespace store {
 namespace {
 
-std::size_t applied_version(Transaction& transaction) {
+// Empty if there is not even a table of versions.
+std::optional<std::size_t> applied_version(Sql& sql) {
   // Not to_regclass(), whose cache may not yet know what the previous holder of the lock created.
-  const auto found = transaction.exec(
-      "select to_jsonb(array_agg(c.relname)) ? 'migration', count(*) > 0"
-      " from pg_namespace n left join pg_class c on c.relnamespace = n.oid where n.nspname = 'lazaret'");
-  const auto [has_table, has_schema] = found[0].as<bool, bool>();
-  if (has_table) return transaction.exec("select max(version) from lazaret.migration").value<std::size_t>();
-  if (!has_schema) transaction.exec("create schema lazaret");
+  const auto tables =
+      sql.exec("select from pg_tables where schemaname = 'lazaret' and tablename = 'migration'");
+  if (tables.empty()) return std::nullopt;
+  return sql.exec("select max(version) from lazaret.migration").value<std::size_t>();
+}
+
+void create_schema(Transaction& transaction) {
+  // An owner who was given the schema may have no right to create one, even "if not exists".
+  if (transaction.exec("select from pg_namespace where nspname = 'lazaret'").empty()) {
+    transaction.exec("create schema lazaret");
+  }
   transaction.exec(
       "create table lazaret.migration ("
       " version int primary key, name text not null, applied_at timestamptz not null default now())");
-  return 0;
 }
 
 }  // namespace
+
+Schema compare_schema(Sql& sql) {
+  const std::size_t applied = applied_version(sql).value_or(0);
+  const std::size_t known = migration_files().size();
+  if (applied == 0) return Schema::kAbsent;
+  if (applied == known) return Schema::kCurrent;
+  return applied < known ? Schema::kOlder : Schema::kNewer;
+}
 
 void migrate(Database& database) {
   Transaction transaction = database.begin();
   lock(transaction, LockSpace::kMigration);
   const auto files = migration_files();
-  const std::size_t applied = applied_version(transaction);
+  const auto found = applied_version(transaction);
+  if (!found) create_schema(transaction);
+  const std::size_t applied = found.value_or(0);
   if (applied > files.size()) {
     throw std::runtime_error(fmt::format(
         "the database's schema is at version {}, and this lazaretd knows only {}: upgrade lazaretd", applied,

@@ -7,6 +7,10 @@
 
 namespace lazaret::store {
 
+enum class Schema { kAbsent, kOlder, kCurrent, kNewer };  // than this program's
+
+Schema compare_schema(Sql& sql);
+
 // Brings the schema up to date in one transaction. Safe when several processes start at once, and needs no
 // privilege beyond reading when there is nothing to do. Throws if the schema is newer than this program.
 void migrate(Database& database);

@@ -1,8 +1,9 @@
 #include "service/api/call.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 
 #include "batch/formats/text.h"
 #include "store/file.h"
@@ -13,6 +14,7 @@ namespace {
 // Another replica's import rings no bell here.
 constexpr auto kPoll = std::chrono::milliseconds(100);
 
+constexpr std::size_t kWriteBytes = 64 << 10;
 constexpr std::string_view kPageTokenPrefix = "p:";
 
 [[noreturn]] void refuse_page_token() {
@@ -44,6 +46,11 @@ void Bell::wait_after(std::uint64_t rings) {
   if (is_closed_) throw CallerGone();
 }
 
+store::LogFields Call::log_fields() {
+  if (request_id.empty()) request_id = proof::to_hex(proof::random_bytes(8));
+  return {std::string(name), caller.name(), request_id, subject};
+}
+
 imports::Manifest Call::manifest(store::Sql& sql, const std::string& id) {
   imports::Manifest found = imports::load_manifest(sql, imports::parse_manifest_id(id));
   if (!caller.definitions().empty() &&
@@ -58,11 +65,15 @@ void Call::send_export(const std::string& what,
                        const std::function<void(store::Transaction&, const formats::ByteSink&)>& write) {
   const store::TemporaryFolder folder;
   {
-    std::ofstream file(folder.path() / "export", std::ios::binary);
-    file.exceptions(std::ios::failbit | std::ios::badbit);
+    const store::File file(folder.path() / "export", O_WRONLY | O_CREAT);
+    std::string unwritten;
     store::Transaction snapshot = backend.database.snapshot();
-    write(snapshot, [&](std::string_view bytes) { file << bytes; });
-    file.close();
+    write(snapshot, [&](std::string_view bytes) {
+      if (unwritten.append(bytes).size() < kWriteBytes) return;
+      file.write(unwritten);
+      unwritten.clear();
+    });
+    file.write(unwritten);
   }
   audit::append(backend.database, actor(), {what + "_exported", subject, detail});
   store::stream_file(folder.path() / "export", [&](std::string_view bytes) { send_file_part(bytes); });

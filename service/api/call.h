@@ -12,6 +12,7 @@
 #include "quarantine/desk.h"
 #include "service/api/accounts.h"
 #include "service/api/caller_gone.h"
+#include "store/log_scope.h"
 
 namespace lazaret::service {
 
@@ -69,6 +70,11 @@ struct Call {
   std::map<std::string, std::string> detail;
   bool is_rehearsal = false;
 
+  // For the server's own log. A call whose request has no id is given one.
+  std::string request_id;
+  const store::LogScope log_scope{[this] { return log_fields(); }};
+  store::LogFields log_fields();
+
   audit::Actor actor() const { return actor_of(caller); }
   quarantine::Clerk clerk() const { return {actor(), backend.single_operator}; }
   quarantine::Scope scope() const { return {caller.definitions().begin(), caller.definitions().end()}; }
@@ -85,6 +91,7 @@ struct Call {
   Request request() {
     Request message;
     if (!exchange.receive(message)) throw Refusal(Refusal::kInvalidRequest, "The call has no request.");
+    if constexpr (requires { message.request_id(); }) request_id = message.request_id();
     return message;
   }
 

@@ -29,6 +29,14 @@ HttpHeaders safe_headers(const char* caching = "no-store") {
           {"Cache-Control", caching}};
 }
 
+void respond_with_text(HttpExchange& http, int status, std::string_view text,
+                       const char* type = "text/plain; charset=utf-8") {
+  HttpHeaders headers = safe_headers();
+  headers.emplace_back("Content-Type", type);
+  if (status == 401) headers.emplace_back("WWW-Authenticate", "Bearer");
+  http.respond(status, headers, text);
+}
+
 // The value of `name` in a list such as a query or a Cookie header.
 std::string_view value_in(std::string_view list, char separator, std::string_view name) {
   while (!list.empty()) {
@@ -63,8 +71,11 @@ const char* media_type(std::string_view name) {
 
 }  // namespace
 
-Gateway::Gateway(Api& api, GatewayOptions options)
-    : api_(api), options_(std::move(options)), console_(console_files()) {}
+Gateway::Gateway(Api& api, Monitoring monitoring, GatewayOptions options)
+    : api_(api),
+      monitoring_(std::move(monitoring)),
+      options_(std::move(options)),
+      console_(console_files()) {}
 
 void Gateway::operator()(HttpExchange& http) const {
   try {
@@ -77,6 +88,12 @@ void Gateway::operator()(HttpExchange& http) const {
 }
 
 void Gateway::route(HttpExchange& http) const {
+  const auto path = http.target().substr(0, http.target().find('?'));
+  const bool is_get = http.method() == "GET" || http.method() == "HEAD";
+  if (is_get && path == "/healthz") return respond_with_text(http, 200, "ok\n");
+  if (is_get && path == "/readyz") return serve_readiness(http);
+  if (is_get && path == "/metrics") return serve_metrics(http);
+
   const auto host = http.header("Host");
   const auto is_this_host = [&](const std::string& name) {
     return formats::equals_ignoring_case(name, wire::host_of(host));
@@ -85,8 +102,7 @@ void Gateway::route(HttpExchange& http) const {
     throw Refusal(Refusal::kNotAllowed,
                   "This server does not answer to that name. Its operator can add it with --http-host.");
   }
-  const auto path = http.target().substr(0, http.target().find('?'));
-  if (http.method() == "GET" || http.method() == "HEAD") return serve_console(http, path);
+  if (is_get) return serve_console(http, path);
 
   const auto origin = http.header("Origin");
   if (!origin.empty() && origin != fmt::format("{}://{}", options_.is_secure ? "https" : "http", host)) {
@@ -105,6 +121,20 @@ void Gateway::route(HttpExchange& http) const {
   if (path != "/upload") throw Refusal(Refusal::kNotFound, "There is nothing here.");
   const auto query = http.target().substr(std::min(http.target().size(), path.size() + 1));
   serve_upload(api_, http, percent_decoded(value_in(query, '&', "name")), secret, safe_headers());
+}
+
+void Gateway::serve_readiness(HttpExchange& http) const {
+  const auto obstacle = monitoring_.obstacle();
+  respond_with_text(http, obstacle.empty() ? 200 : 503, obstacle.empty() ? "ok\n" : obstacle + '\n');
+}
+
+void Gateway::serve_metrics(HttpExchange& http) const {
+  // By digest, so that the time it takes says nothing of the token.
+  if (proof::sha256_hex(bearer_token(http.header("Authorization"))) !=
+      proof::sha256_hex(monitoring_.metrics_token)) {
+    return respond_with_text(http, 401, "This needs the token in the server's metrics.token.\n");
+  }
+  respond_with_text(http, 200, monitoring_.metrics(), "text/plain; version=0.0.4; charset=utf-8");
 }
 
 void Gateway::serve_session(HttpExchange& http, const std::string& cookie) const {

@@ -104,7 +104,7 @@ class Failover : public DatabaseCrash {
   }
 
   const fs::path standby_folder = folder() / "standby";
-  store::EmbeddedCluster standby{standby_folder};
+  store::EmbeddedCluster standby{standby_folder, postgres_programs()};
 };
 
 TEST_F(Failover, TheImportGoesOnFromItsCheckpointOnThePromotedStandby) {

@@ -15,6 +15,8 @@ struct Json {
   const Json& at(std::size_t index) const { return items.at(index); }
   bool has(const std::string& field) const { return fields.contains(field); }
 
+  bool operator==(const Json&) const = default;
+
   // Of a string that holds a whole number, too.
   std::int64_t number() const { return std::stoll(text); }
 

@@ -10,7 +10,21 @@
 
 namespace lazaret::harness {
 
-Cluster::Cluster() : embedded_(folder()) {
+namespace {
+
+std::string first_line(const std::filesystem::path& file) {
+  const auto text = file_content(file);
+  return text.substr(0, text.find('\n'));
+}
+
+}  // namespace
+
+std::filesystem::path postgres_programs() {
+  const char* chosen = std::getenv("LAZARET_POSTGRES_BIN");
+  return chosen != nullptr ? chosen : "";
+}
+
+Cluster::Cluster() : embedded_(folder(), postgres_programs()) {
   embedded_.ensure_running();
   store::Connection(url("postgres", "postgres")).run("create role tester login");
 }
@@ -57,9 +71,16 @@ void Server::start_again() {
     if (!process_->is_running()) throw std::runtime_error("lazaretd did not start: " + process_->err());
     return std::filesystem::exists(data_ / "address");
   });
-  address_ = file_content(data_ / "address");
-  address_.pop_back();
+  address_ = first_line(data_ / "address");
 }
+
+std::string Server::get(const std::string& path, const std::string& token) const {
+  return run({"curl", "--silent", "--noproxy", "*", "--write-out", "%{http_code}", "--oauth2-bearer", token,
+              first_line(data_ / "console") + path})
+      .out;
+}
+
+std::string Server::scrape() const { return get("/metrics", first_line(data_ / "metrics.token")); }
 
 void Server::kill() {
   process_->signal(SIGKILL);

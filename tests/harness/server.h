@@ -10,6 +10,9 @@
 
 namespace lazaret::harness {
 
+// The folder that LAZARET_POSTGRES_BIN names, as lazaretd reads it too. Empty for the newest installed.
+std::filesystem::path postgres_programs();
+
 // A cluster in a temporary folder, with its default settings. It is stopped and removed at the end of its
 // scope.
 class Cluster {
@@ -55,6 +58,10 @@ class Server {
   Process& process() { return *process_; }
   const std::filesystem::path& data() const { return data_; }
   const std::string& address() const { return address_; }
+
+  // The body of a GET from its --http address, and then the status on a line of its own.
+  std::string get(const std::string& path, const std::string& token = "") const;
+  std::string scrape() const;  // /metrics, with its token
 
  private:
   std::filesystem::path data_;
