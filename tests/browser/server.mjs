@@ -53,7 +53,8 @@ export class Server {
         (text) => text.trim(),
         () => "",
       );
-    for (const deadline = Date.now() + START_MS; !(await read("console")); await sleep(50)) {
+    const isUp = async () => (await read("console")) && (await read("address"));
+    for (const deadline = Date.now() + START_MS; !(await isUp()); await sleep(50)) {
       if (this.process.exitCode !== null || Date.now() > deadline) throw new Error("lazaretd did not start");
     }
     this.url = new URL(await read("console")).origin;

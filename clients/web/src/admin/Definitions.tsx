@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAction, useList } from "../api/calls";
+import { refresh, useAction, useList } from "../api/calls";
 import { client } from "../api/client";
 import type { Definition } from "../gen/lazaret/v1/definition_pb";
 import { Field, Form, Tick } from "../parts/Form";
@@ -22,9 +22,14 @@ function Editor({ definition }: { definition: Definition | undefined }) {
   const [createTable, setCreateTable] = useState(false);
   const toml = edited ?? definition?.toml ?? "";
   const saving = useAction(
-    () => client.define({ toml, createTable }),
-    ({ name, version, notes }) => {
+    async () => {
+      const saved = await client.define({ toml, createTable });
+      await refresh(); // so that the list has it by the time that the edit is dropped
+      return saved;
+    },
+    ({ name, version, notes, toml: saved }) => {
       announce([`Saved ${name}, version ${version}.`, ...notes].join(" "));
+      setEdited((latest) => (latest === saved ? undefined : latest));
       navigate(addressOf(name));
     },
   );

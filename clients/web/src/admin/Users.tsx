@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { refresh, useList } from "../api/calls";
+import { refresh, sessionEvents, useList } from "../api/calls";
 import { client, signIn } from "../api/client";
 import type { User } from "../gen/lazaret/v1/user_pb";
 import { Badge } from "../parts/Badge";
@@ -26,9 +26,10 @@ function RotateDialog({
     mutationFn: () => client.rotateToken({ name }),
     async onSuccess(user) {
       onSaved(user);
+      if (!isOwn) return refresh();
       // The sign-in ends with the token that it was made with.
-      if (isOwn) await signIn(user.token);
-      await refresh();
+      await signIn(user.token);
+      sessionEvents.dispatchEvent(new Event("signed-in"));
     },
   });
   return (
@@ -45,7 +46,7 @@ export function Users() {
   const list = useList("listUsers", {}, ({ users }) => users);
   const [open, setOpen] = useState<Open>();
   const onClose = () => setOpen(undefined);
-  const onSaved = (user: User) => setOpen(user.token ? { dialog: "token", user } : undefined);
+  const showToken = (user: User) => setOpen({ dialog: "token", user });
   const button = (label: string, open: Open) => (
     <button className="link" aria-label={`${label}: ${open.user?.name ?? ""}`} onClick={() => setOpen(open)}>
       {label}
@@ -90,12 +91,22 @@ export function Users() {
         </Loaded>
         <More list={list} />
       </div>
-      {open?.dialog === "change" && <UserDialog user={open.user} onSaved={onSaved} onClose={onClose} />}
-      {open?.dialog === "rotate" && <RotateDialog user={open.user} onSaved={onSaved} onClose={onClose} />}
+      {open?.dialog === "change" && (
+        <UserDialog user={open.user} onSaved={open.user ? onClose : showToken} onClose={onClose} />
+      )}
+      {open?.dialog === "rotate" && <RotateDialog user={open.user} onSaved={showToken} onClose={onClose} />}
       {open?.dialog === "token" && (
         <Dialog title={`The token of ${open.user.name}`} onClose={onClose}>
-          <p>Copy it now. It cannot be shown again.</p>
-          <pre className="token">{open.user.token}</pre>
+          {open.user.token ? (
+            <>
+              <p>Copy it now. It cannot be shown again.</p>
+              <pre className="token">{open.user.token}</pre>
+            </>
+          ) : (
+            <p>
+              A token was issued, but it was lost on the way here and cannot be shown again. Replace it to get another.
+            </p>
+          )}
         </Dialog>
       )}
     </>

@@ -23,7 +23,7 @@ type Answer<C extends Unary> = Client[C] extends (request: never) => Promise<inf
 /** How often a view looks for other people's work. A hidden tab does not look. */
 export const POLL_MS = 5000;
 
-/** Sends "signed-out" when the service no longer knows the cookie. */
+/** Sends "signed-out" when the service no longer knows the cookie, and "signed-in" when a view has got a new one. */
 export const sessionEvents = new EventTarget();
 
 function onError(error: unknown) {

@@ -7,6 +7,8 @@ type Detail = (key: string) => string;
 
 const count = (text: string, noun: string) => countOf(/^\d+$/.test(text) ? BigInt(text) : 0n, noun);
 const records = (detail: Detail) => count(detail("records"), "record");
+const webhook = (detail: Detail) => `webhook ${detail("webhook")} to ${detail("origin")}`;
+const undelivered = (detail: Detail) => `${count(detail("undelivered"), "message")} undelivered`;
 const words = (name: string) => plain(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).toLowerCase();
 
 const SENTENCES: Record<string, string | ((detail: Detail) => string)> = {
@@ -15,6 +17,11 @@ const SENTENCES: Record<string, string | ((detail: Detail) => string)> = {
   user_added: (d) => `added the user ${d("user")}, as ${d("roles").replaceAll(",", ", ")}`,
   user_updated: (d) => `changed the user ${d("user")}`,
   token_replaced: (d) => `replaced the token of ${d("user")}`,
+  admin_reset: "gave the user admin a new token, from the server's own machine",
+  webhook_added: (d) => `added ${webhook(d)}, for ${d("events").replaceAll(",", ", ")}`,
+  webhook_removed: (d) => `removed ${webhook(d)}, with ${undelivered(d)}`,
+  webhook_retried: (d) => `retried ${webhook(d)}, with ${undelivered(d)}`,
+  webhook_disabled: (d) => `disabled ${webhook(d)}, which answered that it is gone`,
   defined: (d) => `saved version ${d("version")} of the definition ${d("definition")}, for ${d("table")}`,
   table_created: "created a table",
   manifest_admitted: (d) => `submitted ${d("file_name")} for ${d("table")}`,

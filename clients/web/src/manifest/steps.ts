@@ -23,6 +23,9 @@ export interface Step {
   done: (after: Report) => string;
 }
 
+const whyReverse = ({ reversalProposal }: Report) =>
+  `${reversalProposal?.actor ?? ""} proposed it: “${reversalProposal?.reason ?? ""}”`;
+
 export const STEPS: Step[] = [
   {
     call: "recover",
@@ -52,7 +55,7 @@ export const STEPS: Step[] = [
     call: "declineReversal",
     label: "Decline reversal",
     isOffered: awaitsReversal,
-    explain: () => "The rows stay in the table.",
+    explain: (report) => `Without the reversal, the rows stay in the table. ${whyReverse(report)}`,
     asks: "Reason",
     done: () => "The reversal is declined.",
   },
@@ -63,7 +66,7 @@ export const STEPS: Step[] = [
     isNext: () => true,
     explain: (report) =>
       `This takes ${countOf(countsOf(report).accepted, "row")} back out of the table, and cannot be undone. ` +
-      `${report.reversalProposal?.actor ?? ""} proposed it: “${report.reversalProposal?.reason ?? ""}”`,
+      whyReverse(report),
     bindsFigures: true,
     done: () => "The rows were taken back out.",
   },

@@ -1,6 +1,7 @@
 // What waits for this person, going by their roles.
 import { POLL_MS, useList, useRead } from "../api/calls";
 import type { Call } from "../api/client";
+import { useDecidable } from "../approve/decidable";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
 import { awaitsReversal, countsOf, isHalted, isInReview, unresolvedIn } from "../manifest/standing";
 import { Loaded, More } from "../parts/Loaded";
@@ -12,8 +13,8 @@ import { useIdentity } from "../shell/identity";
 import { countOf } from "../words/figures";
 import { day } from "../words/times";
 
-function tasksIn(report: Report, isSomeoneElse: (name?: string) => boolean) {
-  const { open, proposed, approved } = countsOf(report);
+function tasksIn(report: Report, decidable: bigint, isSomeoneElse: (name?: string) => boolean) {
+  const { open, approved } = countsOf(report);
   const inReview = isInReview(report);
   const tasks: [needs: Call, waits: boolean, text: string, part?: string][] = [
     ["restart", isHalted(report), "Restart or abandon the import"],
@@ -22,7 +23,7 @@ function tasksIn(report: Report, isSomeoneElse: (name?: string) => boolean) {
       awaitsReversal(report) && isSomeoneElse(report.reversalProposal?.actor),
       "Decide on a reversal",
     ],
-    ["approve", inReview && proposed > 0n, `Decide on ${countOf(proposed, "proposal")}`, "/approve"],
+    ["approve", decidable > 0n, `Decide on ${countOf(decidable, "proposal")}`, "/approve"],
     ["reprocess", inReview && approved > 0n, `Reprocess ${countOf(approved, "approved correction")}`],
     ["propose", inReview && open > 0n, `Review ${countOf(open, "rejection")}`, "/review"],
     ["signOff", inReview && unresolvedIn(report) === 0n && isSomeoneElse(report.submission?.submittedBy), "Sign off"],
@@ -31,26 +32,33 @@ function tasksIn(report: Report, isSomeoneElse: (name?: string) => boolean) {
 }
 
 export function Tasks() {
-  const { name, may, singleOperator } = useIdentity();
+  const { name, may, isSecondTo } = useIdentity();
   const mine = useRead(
     "listRejections",
     { filter: { assignee: name, states: UNRESOLVED } },
     { enabled: may("annotate"), staleTime: 30_000 },
   );
   const assigned = new Set(mine.data?.rejections.map(({ manifestId }) => manifestId));
+  const list = useList("listManifests", { filter: { unclosed: true } }, ({ manifests }) => manifests, {
+    refetchInterval: POLL_MS,
+  });
+  const decidable = useDecidable(list.data ?? []);
   const tasksOf = (report: Report) => [
     ...(assigned.has(report.manifestId) && isInReview(report)
       ? [{ report, text: "See what is assigned to you", part: `/review?assignee=${encodeURIComponent(name)}` }]
       : []),
-    ...tasksIn(report, (other) => singleOperator || other !== name).filter(({ needs }) => may(needs)),
+    ...tasksIn(report, decidable.counts.get(report.manifestId) ?? 0n, isSecondTo).filter(({ needs }) => may(needs)),
   ];
-  const list = useList("listManifests", { filter: { unclosed: true } }, ({ manifests }) => manifests.flatMap(tasksOf), {
-    refetchInterval: POLL_MS,
-  });
+  const tasks = list.data?.flatMap(tasksOf);
+  const read = {
+    error: list.error,
+    refetch: list.refetch,
+    data: decidable.isLoading && !tasks?.length ? undefined : tasks,
+  };
   return (
     <Panel title="What needs me now">
-      <div className="tasks">
-        <Loaded read={list} empty={list.hasNextPage ? "Nothing in the newest manifests." : "Nothing needs you now."}>
+      <div className="tasks" aria-busy={decidable.isLoading || undefined}>
+        <Loaded read={read} empty={list.hasNextPage ? "Nothing in the newest manifests." : "Nothing needs you now."}>
           {(tasks) => (
             <Table
               rows={tasks}

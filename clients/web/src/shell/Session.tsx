@@ -1,7 +1,7 @@
 // Shows the console to someone who is signed in. When a sign-in expires the views stay as they are behind the
 // form, so the same person goes on where they were. Anyone else starts afresh.
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { cache, refresh, sessionEvents } from "../api/calls";
 import { client } from "../api/client";
 import { Loaded } from "../parts/Loaded";
@@ -13,13 +13,7 @@ export function Session({ children }: { children: ReactNode }) {
   const [isSignedOut, setSignedOut] = useState(false);
   const name = identity.data?.user?.name;
 
-  useEffect(() => {
-    const notice = () => setSignedOut(true);
-    sessionEvents.addEventListener("signed-out", notice);
-    return () => sessionEvents.removeEventListener("signed-out", notice);
-  }, []);
-
-  async function resume() {
+  const resume = useCallback(async () => {
     // The failure of a call that was sent with the old cookie must not end the new sign-in.
     await cache.cancelQueries();
     const now = await client.whoAmI({});
@@ -27,7 +21,14 @@ export function Session({ children }: { children: ReactNode }) {
     cache.setQueryData(["identity"], now);
     setSignedOut(false);
     void refresh();
-  }
+  }, [name]);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    sessionEvents.addEventListener("signed-out", () => setSignedOut(true), { signal: listening.signal });
+    sessionEvents.addEventListener("signed-in", () => void resume(), { signal: listening.signal });
+    return () => listening.abort();
+  }, [resume]);
 
   return (
     <>

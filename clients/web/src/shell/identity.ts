@@ -8,10 +8,12 @@ export const IdentityContext = createContext<Identity | undefined>(undefined);
 export function useIdentity() {
   const identity = use(IdentityContext);
   if (!identity?.user) throw new Error("A view is shown outside a session");
+  const { name, roles } = identity.user;
   return {
-    name: identity.user.name,
-    roles: identity.user.roles,
-    singleOperator: identity.singleOperator,
+    name,
+    roles,
+    /** Whether this person may approve work by these people. */
+    isSecondTo: (...names: (string | undefined)[]) => identity.singleOperator || !names.includes(name),
     may: (call: Call) => identity.calls.includes(Lazaret.method[call].name),
   };
 }
