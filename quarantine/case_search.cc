@@ -23,6 +23,8 @@ constexpr const char* kIsOfWantedKind = R"(
     ($6 = '{}' or state = any ($6)) and ($7 = '' or $7 = any (codes)) and ($8 = '' or $8 = any (fields))
     and ($9 = '' or cause = $9) and ($11 = '' or assignee = $11))";
 
+constexpr const char* kAnyKind = "true";
+
 constexpr const char* kMeetsTheRest = R"(
     ($4 = '{}' or manifest_id in (select id from lazaret.manifest where definition = any ($4)))
     and ($5 = '{}' or line = any ($5)) and ($10 = '' or (left(key, 100) = left($10, 100) and key = $10))
@@ -51,11 +53,13 @@ store::Result run(store::Transaction& transaction, const CaseQuery& query, const
                           filter.key(), filter.assignee(), filter.min_age_days());
 }
 
-bool may_search_by_kind(const CaseQuery& query) {
-  const v1::RejectionFilter& filter = query.filter;
-  const bool names_a_kind = !filter.states().empty() || !filter.code().empty() || !filter.field().empty() ||
-                            !filter.cause().empty() || !filter.assignee().empty();
-  return query.manifest && names_a_kind && filter.lines().empty() && filter.key().empty();
+bool names_a_kind(const v1::RejectionFilter& filter) {
+  return !filter.states().empty() || !filter.code().empty() || !filter.field().empty() ||
+         !filter.cause().empty() || !filter.assignee().empty();
+}
+
+bool names_records(const v1::RejectionFilter& filter) {
+  return !filter.lines().empty() || !filter.key().empty();
 }
 
 // Conditions that between them select the cases of the wanted kinds, each of which an index has in order.
@@ -74,20 +78,37 @@ std::vector<std::string> conditions_by_kind(store::Transaction& transaction, con
   for (const auto row : kinds) {
     if (row.get<bool>(1)) conditions.push_back(fmt::format("kind = '{}'", row.get<std::int64_t>(0)));
   }
-  if (kinds.size() < kMaxKinds && conditions.size() == kinds.size()) return {"true"};
+  if (kinds.size() < kMaxKinds && conditions.size() == kinds.size()) return {kAnyKind};
   if (kinds.size() < kMaxKinds && conditions.size() <= kMaxKindsMerged) return conditions;
   return {kIsOfWantedKind};
 }
+
+// The planner would not see that a subquery is in order by a manifest_id that is constant.
+const char* order_of(const CaseQuery& query) { return query.manifest ? "line" : "manifest_id, line"; }
 
 // The matching cases in order, from the query's position on.
 std::string select(const char* columns, const CaseQuery& query, std::vector<std::string> conditions) {
   for (auto& condition : conditions) {
     condition = fmt::format(
-        "(select {} from lazaret.rejection r where {} and {} and {} and ({}) order by 1, 2)", columns,
+        "(select {} from lazaret.rejection r where {} and {} and {} and ({}) order by {})", columns,
         query.manifest ? "manifest_id = $1 and line > $3" : "(manifest_id, line) > ($2, $3)", condition,
-        kMeetsTheRest, query.condition);
+        kMeetsTheRest, query.condition, order_of(query));
   }
-  return fmt::format("select * from ({}) r order by 1, 2", fmt::join(conditions, " union all "));
+  return fmt::format("select * from ({}) r order by {}", fmt::join(conditions, " union all "),
+                     order_of(query));
+}
+
+// Each chunk's event says how many it rejected, so whole chunks can be skipped without counting their cases.
+void skip_chunks(store::Transaction& transaction, CaseQuery& query) {
+  for (const auto last : transaction.exec(R"(
+           select last_line, so_far from (
+             select (detail ->> 'last_line')::bigint as last_line, sum((detail ->> 'skipped')::bigint) over (order by id) as so_far
+             from lazaret.audit_event where manifest_id = $1 and action = 'chunk_committed') chunks
+           where so_far <= $2 order by last_line desc limit 1)",
+                                          query.manifest, query.skip)) {
+    query.after_line = last.get<std::int64_t>(0);
+    query.skip -= last.get<std::int64_t>(1);
+  }
 }
 
 }  // namespace
@@ -97,12 +118,17 @@ std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
   // This is never committed, so the settings do not reach the triggers of a target table.
   store::Transaction in_index_order = sql.begin();
   in_index_order.exec("set local enable_bitmapscan = off; set local enable_sort = off");
+  const bool searches_a_manifest = query.manifest && !names_records(query.filter);
+  std::vector<std::string> conditions = {names_a_kind(query.filter) ? kIsOfWantedKind : kAnyKind};
   // A caller's transaction has a snapshot or the manifest's lock, so no case changes its kind meanwhile.
-  const auto conditions = !sql.is_concurrent() && may_search_by_kind(query)
-                              ? conditions_by_kind(in_index_order, query)
-                              : std::vector<std::string>{kIsOfWantedKind};
-  if (conditions.empty()) return {};
+  if (searches_a_manifest && names_a_kind(query.filter) && !sql.is_concurrent()) {
+    conditions = conditions_by_kind(in_index_order, query);
+    if (conditions.empty()) return {};
+  }
 
+  const bool all_match = searches_a_manifest && conditions[0] == kAnyKind &&
+                         query.filter.min_age_days() == 0 && query.condition == "true";
+  if (query.skip > 0 && all_match && query.after_line == 0) skip_chunks(in_index_order, query);
   if (const auto skip = std::exchange(query.skip, 0); skip > 0) {
     const auto last_skipped =
         run(in_index_order, query,
@@ -110,16 +136,17 @@ std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
     if (last_skipped.empty()) return {};
     std::tie(query.after_manifest, query.after_line) = last_skipped[0].as<ManifestId, std::int64_t>();
   }
-  const auto rows = run(in_index_order, query,
-                        fmt::format(R"(
+  const auto rows =
+      run(in_index_order, query,
+          fmt::format(R"(
       select manifest_id, line, journal, key, amount, currency, raw, problems,
              (select body from lazaret.revision v
               where (v.manifest_id, v.line, v.version) = (r.manifest_id, r.line, r.version) and r.version > 0),
              extract(epoch from created_at) * 1e6
-      from (select *, sum(weight) over (order by manifest_id, line rows unbounded preceding) - weight as weight_before
-            from ({} limit {}) r, lateral (select 2 * (octet_length(raw) + octet_length(problems)) as weight) w) r
-      where weight_before < {} order by manifest_id, line)",
-                                    select("*", query, conditions), query.limit, query.max_bytes));
+      from (select *, sum(weight) over (order by {1} rows unbounded preceding) - weight as weight_before
+            from ({0} limit {2}) r, lateral (select 2 * (octet_length(raw) + octet_length(problems)) as weight) w) r
+      where weight_before < {3} order by {1})",
+                      select("*", query, conditions), order_of(query), query.limit, query.max_bytes));
   std::vector<FoundCase> cases;
   cases.reserve(rows.size());
   for (const auto row : rows) cases.push_back(read_case(row));

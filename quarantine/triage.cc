@@ -16,10 +16,12 @@ constexpr int kExamplesPerCause = 3;
 constexpr int kRecordsToJudgeFixBy = 200;
 constexpr std::array<std::int64_t, 5> kBandStarts = {0, 8, 31, 61, 91};
 
-// Needs $1, the scope.
-constexpr const char* kLiveManifests = R"(
-    select m.id from lazaret.manifest m join lazaret.job_instance j using (id)
-    where standing <> 'reversed' and j.status <> 'ABANDONED' and ($1::text[] = '{}' or definition = any ($1)))";
+// Of a `manifest_id`. Needs $1, the scope. Few manifests are reversed or abandoned, so those are the ones
+// listed.
+constexpr const char* kIsLive = R"(
+    manifest_id not in (select id from lazaret.manifest where standing = 'reversed' union all
+                        select id from lazaret.job_instance where status = 'ABANDONED')
+    and ($1::text[] = '{}' or manifest_id in (select id from lazaret.manifest where definition = any ($1))))";
 
 // From `column` on, a row has a currency, its records, those of them with no amount, and their sum.
 template <class Message>
@@ -102,15 +104,17 @@ void suggest_fix(store::Transaction& transaction, const Manifest& manifest, Case
 std::vector<v1::Cause> list_causes(store::Sql& sql, std::optional<ManifestId> manifest, const Scope& scope,
                                    int limit) {
   const auto rows = sql.exec(fmt::format(R"(
-      with unresolved as (
-        select * from lazaret.tally where bucket in ('open', 'proposed', 'approved') and records > 0
-          and (manifest_id = $2 or ($2 is null and manifest_id in ({})))),
+      with sums as (
+        select cause, currency, min(manifest_id) as manifest_id, sum(records) filter (where bucket = 'open') as open,
+               sum(records) as records, sum(unknown) as unknown, sum(positive) + sum(negative) as net
+        from lazaret.tally
+        where bucket in ('open', 'proposed', 'approved') and records > 0 and (manifest_id = $2 or ($2 is null and {}))
+        group by 1, 2),
       largest as (
-        select cause, sum(records) as size, min(manifest_id) as first_manifest from unresolved group by 1 order by 2 desc, 1 limit $3)
-      select cause, first_manifest, sum(records) filter (where bucket = 'open'),
-             currency, sum(records), sum(unknown), sum(positive + negative)
-      from largest join unresolved using (cause) group by cause, size, first_manifest, currency order by size desc, cause, currency)",
-                                         kLiveManifests),
+        select cause, sum(records) as size, min(manifest_id) as first_manifest from sums group by 1 order by 2 desc, 1 limit $3)
+      select cause, first_manifest, open, currency, records, unknown, net
+      from largest join sums using (cause) order by size desc, cause, currency)",
+                                         kIsLive),
                              scope, manifest, limit);
   std::vector<v1::Cause> causes;
   for (const auto row : rows) {
@@ -152,8 +156,8 @@ v1::Ageing measure_ageing(store::Sql& sql, const Scope& scope) {
            select greatest(width_bucket(extract(day from now() - submitted_at)::bigint, $2::bigint[]) - 1, 0),
                   currency, sum(records), sum(unknown), sum(positive + negative)
            from lazaret.tally join lazaret.manifest m on m.id = manifest_id
-           where bucket in ('open', 'proposed', 'approved') and records > 0 and manifest_id in ({}) group by 1, 2 order by 1, 2)",
-                                             kLiveManifests),
+           where bucket in ('open', 'proposed', 'approved') and records > 0 and {} group by 1, 2 order by 1, 2)",
+                                             kIsLive),
                                  scope, kBandStarts)) {
     add_currency(row, 1, *ageing.mutable_bands(row.get<int>(0)));
   }

@@ -31,7 +31,7 @@ class Search : public Lazaret {
       content += fmt::format("{},{},{}\n", line, has_bad_amount(line) ? odd_amount(line) : "1.25",
                              has_bad_day(line) ? "soon" : "2026-01-31");
     }
-    ASSERT_THAT(import(content), Exits(3));
+    ASSERT_THAT(import(content, {"--set", "chunk_size=2"}), Exits(3));
     propose("write-off", "1", {"--line", "9", "--line", "150", "--line", "298"});
   }
 
