@@ -1,1 +1,2 @@
 lazaret_program(own_job own_job.cc lazaret_engine)
+lazaret_program(correct_from_lookup correct_from_lookup.cc lazaret_client)

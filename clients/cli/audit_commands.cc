@@ -26,6 +26,7 @@ std::string describe_detail(const v1::Event& event) {
 }  // namespace
 
 int commands::audit_list(Client& client, const Arguments& arguments) {
+  if (arguments.lines.size() > 1) throw Stop(kRefused, "Here --line takes one line.");
   v1::ListEventsRequest request;
   v1::EventFilter& filter = *request.mutable_filter();
   filter.set_manifest_id(arguments.manifest);

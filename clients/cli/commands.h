@@ -32,6 +32,12 @@ struct Arguments {
   bool again = false, no_wait = false, dry_run = false, create_table = false;
   std::string skip_limit;
 
+  // watch
+  std::vector<std::string> routes;
+  double settle_seconds = -1;
+  std::string marker;
+  bool once = false, any_ending = false;
+
   // report, ids, manifests
   bool check_target = false, signed_off = false, unclosed = false;
   std::string from, to;
@@ -58,6 +64,11 @@ struct Arguments {
   std::vector<std::string> roles, definitions;
   bool all_definitions = false;
   std::string expires;
+
+  // webhook
+  std::string webhook, url;
+  std::vector<std::string> events;
+  bool failed = false;
 };
 
 using client::Client;
@@ -70,16 +81,21 @@ int run(Command* command, const Arguments& arguments);
 
 namespace commands {
 
-Command draft, define, definitions, import_file, wait, restart, stop, recover, abandon,
-    reprocess;                                             // import_commands.cc
-Command manifests, report, ids, trace, sign_off, reverse;  // report_commands.cc
-Command rejections, show_line, causes, ageing, correct, write_off, approve, decline, comment,
-    assign,  // review_commands.cc
+// import_commands.cc
+Command draft, define, definitions, import_file, wait, restart, stop, recover, abandon, reprocess;
+// watch_command.cc
+Command watch;
+// report_commands.cc
+Command manifests, report, ids, trace, sign_off, reverse;
+// review_commands.cc
+Command rejections, show_line, causes, ageing, correct, write_off, approve, decline, comment, assign,
     export_rejections, submit;
-Command audit_list, audit_key, audit_checkpoint, audit_verify, audit_pack,
-    audit_verify_pack;  // audit_commands.cc
-Command user_add, user_list, user_update, user_disable, user_enable, user_expire, user_rotate,
-    whoami;  // user_commands.cc
+// audit_commands.cc
+Command audit_list, audit_key, audit_checkpoint, audit_verify, audit_pack, audit_verify_pack;
+// user_commands.cc
+Command user_add, user_list, user_update, user_disable, user_enable, user_expire, user_rotate, whoami;
+// webhook_commands.cc
+Command webhook_add, webhook_list, webhook_remove, webhook_retry, webhook_deliveries;
 
 }  // namespace commands
 }  // namespace lazaret::cli

@@ -39,8 +39,7 @@ int conclude_repeat(const Arguments& arguments, v1::Report report) {
   report.set_already_imported(true);
   output(arguments, report);
   const bool is_unfinished = report.status() == Execution::FAILED || report.status() == Execution::STOPPED;
-  tell(fmt::format("This file was imported before, as manifest {}. Nothing was loaded now.",
-                   report.manifest_id()));
+  tell(imported_before(report));
   if (is_unfinished) {
     tell(fmt::format("That import did not finish. To go on with it: lazaret restart {}",
                      report.manifest_id()));

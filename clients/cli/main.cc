@@ -6,18 +6,21 @@
 #include <iostream>
 
 #include "clients/cli/commands.h"
+#include "clients/cli/stop.h"
+#include "clients/cli/verb.h"
 
 namespace {
 
 using lazaret::cli::Arguments;
 using lazaret::cli::Command;
+using lazaret::cli::kRefused;
+using lazaret::cli::Verb;
 namespace commands = lazaret::cli::commands;
-
-constexpr int kMisused = 2;
 
 constexpr const char* kFooter =
     R"(The server and your token come from LAZARET_SERVER (HOST:PORT) and LAZARET_TOKEN. With neither, lazaret
-uses the local server as admin. For TLS there are LAZARET_CA, LAZARET_CERT and LAZARET_KEY.
+uses the local server as admin, and LAZARET_DATA may name its data folder. For TLS there are LAZARET_CA,
+LAZARET_CERT and LAZARET_KEY. --json and --timeout go with any command.
 
 From an unknown file to a report:
   lazaret draft may.csv --name payments > payments.toml
@@ -26,88 +29,6 @@ From an unknown file to a report:
 
 Exit status: 0 done; 1 failed, or a check found a difference; 2 refused, and nothing changed; 3 completed with
 open rejections or a control mismatch; 4 imported before; 75 try again later.)";
-
-// One subcommand, and a short way to declare what it takes.
-class Verb {
- public:
-  Verb(CLI::App& app, Arguments& arguments) : app_(app), arguments_(arguments) {}
-
-  // A name without dashes is positional. A list takes one value each time that its option is given.
-  template <class T>
-  Verb& may(const char* name, T Arguments::* field, const char* help, const char* value = "") {
-    if constexpr (std::is_same_v<T, bool>) {
-      last_ = app_.add_flag(name, arguments_.*field, help);
-    } else {
-      last_ = app_.add_option(name, arguments_.*field, help)->type_name(value)->allow_extra_args(false);
-    }
-    return *this;
-  }
-
-  template <class T>
-  Verb& needs(const char* name, T Arguments::* field, const char* help, const char* value = "") {
-    may(name, field, help, value).last_->required();
-    return *this;
-  }
-
-  // The option before this takes several values at once, too.
-  Verb& several() {
-    last_->allow_extra_args()->delimiter(',');
-    return *this;
-  }
-  Verb& repeated() {
-    last_->allow_extra_args();
-    return *this;
-  }
-  Verb& one_of(const std::vector<std::string>& values) {
-    last_->check(CLI::IsMember(values));
-    return *this;
-  }
-  Verb& not_with(const char* other) {
-    last_->excludes(app_.get_option(other));
-    return *this;
-  }
-
-  Verb& manifest() { return needs("M", &Arguments::manifest, "The manifest's id"); }
-  Verb& any_manifest() {
-    return may("M", &Arguments::manifest, "The manifest's id. Without it, all manifests");
-  }
-  Verb& reason() { return needs("--reason", &Arguments::reason, "Why, for the audit log", "TEXT"); }
-
-  Verb& period() {
-    return may("--from", &Arguments::from,
-               "Imported or logged on this day (UTC) or later. The dates in the rows do not count", "DATE")
-        .may("--to", &Arguments::to, "Up to and including this day, or before this time", "DATE");
-  }
-
-  Verb& filters() {
-    may("--line", &Arguments::lines, "The record that starts on this line", "N").several();
-    may("--code", &Arguments::code, "Only those with this problem, such as INVALID_DATE", "CODE");
-    may("--field", &Arguments::field, "Only those with a problem in this field", "FIELD");
-    may("--cause", &Arguments::cause, "Only those of this cause, as `causes` names it", "CAUSE");
-    may("--where", &Arguments::where, "Only those that have this value in the file", "FIELD=VALUE");
-    may("--key", &Arguments::key, "Only those with this key", "KEY");
-    may("--state", &Arguments::states, "Only those in this state", "STATE").several();
-    may("--assignee", &Arguments::assignee, "Only those assigned to this user", "NAME");
-    return may("--older-than", &Arguments::older_than_days, "Only those rejected at least this many days ago",
-               "DAYS");
-  }
-
-  Verb& selection() {
-    return manifest().may("--all", &Arguments::all, "Every record in a state that this applies to").filters();
-  }
-
-  Verb& decision() {
-    return selection()
-        .may("--preview", &Arguments::preview, "Show what would happen, and change nothing")
-        .may("--etag", &Arguments::etag, "Refuse if the records have changed since they had this etag",
-             "ETAG");
-  }
-
- private:
-  CLI::App& app_;
-  Arguments& arguments_;
-  CLI::Option* last_ = nullptr;
-};
 
 class CommandLine {
  public:
@@ -123,18 +44,21 @@ class CommandLine {
     add_importing();
     add_reviewing();
     add_reconciling();
-    add_administration();
+    group_ = "Audit and administration";
+    add_audit();
+    add_users();
+    add_webhooks();
   }
 
   int run(int argc, char** argv) {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? 0 : kMisused;
+      return app_.exit(error) == 0 ? 0 : kRefused;
     }
     if (chosen_ != nullptr) return lazaret::cli::run(chosen_, arguments_);
     std::cerr << app_.help();
-    return kMisused;
+    return kRefused;
   }
 
  private:
@@ -142,9 +66,13 @@ class CommandLine {
 
   Verb add(const char* name, Command* command, const char* help, CLI::App* parent = nullptr) {
     CLI::App* verb = (parent != nullptr ? parent : &app_)->add_subcommand(name, help)->footer("");
-    if (parent == nullptr) verb->group(group_);
+    verb->group(parent == nullptr ? group_ : "Subcommands");
     verb->callback([this, command] { chosen_ = command; });
     return {*verb, arguments_};
+  }
+
+  CLI::App* add_family(const char* name, const char* help) {
+    return app_.add_subcommand(name, help)->group(group_)->footer("");
   }
 
   void add_importing() {
@@ -160,7 +88,7 @@ class CommandLine {
         .may("NAME", &A::name, "The one to print");
     add("import", commands::import_file, "Import a file, and print its report")
         .needs("FILE", &A::file, "CSV, xlsx or fixed width, gzipped or not")
-        .may("--as", &A::definition, "The definition to import it by", "DEFINITION")
+        .may("--as", &A::definition, "The definition to import it by. Give this or --table", "DEFINITION")
         .may("--table", &A::table, "For an admin: a table that has no definition", "TABLE")
         .may("--set", &A::settings,
              "For this file: file.*, chunk_size, skip_limit, or how a field is spelled. With --table, any "
@@ -174,6 +102,19 @@ class CommandLine {
         .may("--reason", &A::reason, "Why it is imported again", "TEXT")
         .may("--no-wait", &A::no_wait, "Print the report at once")
         .may("--dry-run", &A::dry_run, "Print the report that an import would give, and change nothing");
+    add("watch", commands::watch, "Import each file that arrives in a folder, and move it beside its report")
+        .needs("DIR", &A::file, "The folder. Files end in DIR/done or DIR/refused")
+        .needs("--as", &A::routes,
+               "The definition for names like this, as in 'bank-*.csv=bank'. The first match wins",
+               "[PATTERN=]DEFINITION")
+        .may("--once", &A::once, "Take the files that are there now, and exit")
+        .may("--settle", &A::settle_seconds,
+             "How long a file must stay unchanged. By default 10, or 300 if its writer cannot be seen",
+             "SECONDS")
+        .between(0, 1e6)
+        .may("--marker", &A::marker, "Wait for the sender to add a file of the same name with this ending",
+             "ENDING")
+        .may("--any-ending", &A::any_ending, "Take text that does not end with a line end, too");
     add("wait", commands::wait, "Wait until an import is not running, and print its report").manifest();
     add("stop", commands::stop, "Stop an import after its chunk").manifest();
     add("restart", commands::restart, "Resume a FAILED or STOPPED import, and wait for it")
@@ -189,9 +130,9 @@ class CommandLine {
     group_ = "Reviewing";
     add("causes", commands::causes, "Group what is unresolved by cause, and suggest fixes").any_manifest();
     add("rejections", commands::rejections, "List rejected records").any_manifest().filters();
-    add("show", commands::show_line, "Show a rejected record with its history")
+    add("show", commands::show_line, "Show rejected records with their history")
         .manifest()
-        .needs("--line", &A::lines, "Its line", "N")
+        .needs("--line", &A::lines, "The record that starts on this line", "N")
         .several();
     add("ageing", commands::ageing, "Show how long the unresolved records have waited");
     add("correct", commands::correct, "Propose a correction")
@@ -204,10 +145,12 @@ class CommandLine {
         .may("--reread", &A::reread, "Read the records with the newest definition")
         .may("--not-a-repeat", &A::not_a_repeat, "Vouch that a POSSIBLE_REPEAT is a payment of its own")
         .may("--replace", &A::replacement, "A whole new record, written as the file writes them", "RECORD")
-        .may("--reason", &A::reason, "Why, for the approver and the audit log", "TEXT");
+        .may("--reason", &A::reason, "Why, for the approver and the audit log. Only a preview needs none",
+             "TEXT");
     add("write-off", commands::write_off, "Propose to leave records out for good")
         .decision()
-        .may("--reason", &A::reason, "Why, for the approver and the audit log", "TEXT");
+        .may("--reason", &A::reason, "Why, for the approver and the audit log. Only a preview needs none",
+             "TEXT");
     add("export", commands::export_rejections, "Write the open rejections to a spreadsheet")
         .manifest()
         .needs("--out", &A::out, "A .xlsx or .csv file", "FILE")
@@ -232,6 +175,8 @@ class CommandLine {
     add("decline", commands::decline, "Decline proposals")
         .selection()
         .may("--reversal", &A::reversal, "Decline the manifest's reversal instead")
+        .not_with("--all")
+        .not_with("--line")
         .reason();
     add("reprocess", commands::reprocess, "Load the approved corrections, and print the report").manifest();
   }
@@ -254,7 +199,7 @@ class CommandLine {
         .may("--definition", &A::definition, "In a period, only the manifests of this definition", "NAME");
     add("ids", commands::ids, "List the records behind a count")
         .manifest()
-        .needs("SET", &A::set, "Which records")
+        .needs("SET", &A::set, "accepted, rejected, filtered, unprocessed or not-data")
         .one_of({"accepted", "rejected", "filtered", "unprocessed", "not-data", "not_data"});
     add("trace", commands::trace, "Find a key across manifests, and tell its story")
         .needs("KEY", &A::key, "The key. The parts of a composite key are joined by |");
@@ -264,10 +209,8 @@ class CommandLine {
     add("reverse", commands::reverse, "Propose to take a manifest's rows back out").manifest().reason();
   }
 
-  void add_administration() {
-    group_ = "Audit and users";
-    CLI::App* audit =
-        app_.add_subcommand("audit", "Read and verify the audit log")->group(group_)->footer("");
+  void add_audit() {
+    CLI::App* audit = add_family("audit", "Read and verify the audit log");
     add("list", commands::audit_list, "List events", audit)
         .may("--manifest", &A::manifest, "Only those of this manifest", "M")
         .may("--line", &A::lines, "Only those of this record of it", "N")
@@ -288,8 +231,10 @@ class CommandLine {
     add("verify-pack", commands::audit_verify_pack, "Verify an evidence pack, with no server", audit)
         .needs("FILE", &A::file, "The pack")
         .needs("--key", &A::verifier_key, "The verifier key, or a file that holds it", "KEY");
+  }
 
-    CLI::App* user = app_.add_subcommand("user", "Manage users and tokens")->group(group_)->footer("");
+  void add_users() {
+    CLI::App* user = add_family("user", "Manage users and tokens");
     const auto named = [&](const char* name, Command* command, const char* help) {
       return add(name, command, help, user).needs("NAME", &A::name, "The user");
     };
@@ -313,6 +258,26 @@ class CommandLine {
         .may("NAME", &A::name, "For an admin: another user")
         .may("--expires", &A::expires, "The new token's last day", "DATE");
     add("whoami", commands::whoami, "Show who your token says you are");
+  }
+
+  void add_webhooks() {
+    CLI::App* webhook = add_family("webhook", "Have events sent to other systems");
+    add("add", commands::webhook_add, "Add a webhook, and print its secret once", webhook)
+        .needs("URL", &A::url, "Where to post the events, by http or https")
+        .may("--event", &A::events,
+             "import.finished, import.failed, approval.needed or manifest.signed_off. By default all",
+             "EVENT")
+        .several();
+    add("list", commands::webhook_list, "List the webhooks", webhook);
+    add("remove", commands::webhook_remove, "Remove a webhook, with what it has not yet sent", webhook)
+        .needs("ID", &A::webhook, "The webhook's id");
+    add("retry", commands::webhook_retry, "Send a webhook's pending and failed events now, and enable it",
+        webhook)
+        .needs("ID", &A::webhook, "The webhook's id");
+    add("deliveries", commands::webhook_deliveries, "List what was sent or is still to be, newest first",
+        webhook)
+        .may("ID", &A::webhook, "The webhook's id. Without it, all webhooks")
+        .may("--failed", &A::failed, "Only those that were given up");
   }
 
   CLI::App app_{"Imports finance files into PostgreSQL, and accounts for every row and penny.", "lazaret"};

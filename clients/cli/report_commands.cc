@@ -61,6 +61,9 @@ int commands::report(Client& client, const Arguments& arguments) {
   if (arguments.manifest.empty() != is_of_period) {
     throw Stop(kRefused, "Give a manifest, or a period with --from and --to.");
   }
+  if (is_of_period && (arguments.check_target || arguments.signed_off)) {
+    throw Stop(kRefused, "--check-target and --signed-off are for one manifest, not for a period.");
+  }
   if (!arguments.out.empty()) {
     save_report(client, arguments);
     return kDone;

@@ -172,6 +172,11 @@ void show(const v1::Report& report) {
   }
 }
 
+std::string imported_before(const v1::Report& first) {
+  return fmt::format("This file was imported before, as manifest {}. Nothing was loaded now.",
+                     first.manifest_id());
+}
+
 void show_manifests(const google::protobuf::RepeatedPtrField<v1::Report>& manifests) {
   Table table(
       {">Manifest", "Imported", "Status", "Outcome", ">Accepted", ">Rejected", "Signed off", "Into", "File"});

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <optional>
 
 #include "batch/formats/text.h"
 #include "protos/wire.h"
@@ -13,8 +14,11 @@
 namespace lazaret::cli {
 namespace {
 
+std::optional<std::string> diverted;  // during printed_by()
+
 void write_line(std::FILE* to, std::string line) {
   line += '\n';
+  if (to == stdout && diverted) return void(*diverted += line);
   std::fwrite(line.data(), 1, line.size(), to);
 }
 
@@ -70,6 +74,17 @@ void tell(std::string_view message) {
 }
 
 void print_json(const google::protobuf::Message& message) { write_line(stdout, wire::to_json(message)); }
+
+std::string printed_by(const std::function<void()>& show) {
+  diverted.emplace();
+  try {
+    show();
+  } catch (const std::exception&) {
+    diverted.reset();
+    throw;
+  }
+  return *std::exchange(diverted, std::nullopt);
+}
 
 Table::Table(std::vector<std::string> headers, std::string indent)
     : indent_(std::move(indent)), widths_(headers.size()) {

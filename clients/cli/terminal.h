@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,9 @@ std::vector<std::string_view> lines_of(std::string_view text);
 void tell(std::string_view message);
 
 void print_json(const google::protobuf::Message& message);
+
+// The lines that `show` prints, which then do not go to standard output.
+std::string printed_by(const std::function<void()>& show);
 
 // Aligned columns. The last is not padded, so it may be long.
 class Table {
