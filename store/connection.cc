@@ -172,9 +172,9 @@ void Connection::close() { link_.reset(); }
 
 Result Connection::run(const std::string& sql, std::span<const Param> params) {
   return translating_errors([&] {
-    auto rows =
+    const auto rows =
         params.empty() ? pqxx::nontransaction(link_->connection).exec(sql) : link_->execute(sql, params);
-    return Result(std::make_shared<Result::Rows>(Result::Rows{std::move(rows)}));
+    return Result(std::make_shared<Result::Rows>(Result::Rows{rows}));
   });
 }
 
