@@ -3,6 +3,7 @@
 #include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
+#include <array>
 
 #include "audit/proof/digest.h"
 #include "batch/formats/text.h"
@@ -17,7 +18,8 @@ using Names = std::vector<std::string>;
 
 constexpr int kMaxWebhooks = 20;
 constexpr std::size_t kKeyBytes = 32;
-const Names kEvents = {"import.finished", "import.failed", "approval.needed", "manifest.signed_off"};
+constexpr std::array<std::string_view, 4> kEvents = {"import.finished", "import.failed", "approval.needed",
+                                                     "manifest.signed_off"};
 
 constexpr const char* kSelectWebhook = R"(
     select id, url, events, created_by, extract(epoch from created_at) * 1e6, disabled,
@@ -80,7 +82,7 @@ Names events_asked_for(const v1::AddWebhookRequest& request) {
     throw Refusal(Refusal::kInvalidRequest, fmt::format(R"(There is no event "{}". The events are {}.)",
                                                         formats::excerpt(event), fmt::join(kEvents, ", ")));
   }
-  Names events = kEvents;
+  Names events(kEvents.begin(), kEvents.end());
   if (!request.events().empty()) {
     std::erase_if(events,
                   [&](const auto& event) { return std::ranges::count(request.events(), event) == 0; });
