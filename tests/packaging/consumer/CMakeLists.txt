@@ -12,3 +12,6 @@ endif()
 
 add_executable(own_job ../../../examples/own_job.cc)
 target_link_libraries(own_job PRIVATE Lazaret::engine)
+
+add_executable(correct_from_lookup ../../../examples/correct_from_lookup.cc)
+target_link_libraries(correct_from_lookup PRIVATE Lazaret::client)
