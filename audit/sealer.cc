@@ -24,7 +24,7 @@ store::Transaction take_turn(store::Database& database) {
 std::optional<proof::SigningKey> read_key(const std::filesystem::path& file) {
   const auto text = store::read_file(file);
   if (!text) return std::nullopt;
-  auto key = proof::SigningKey::parse(text->substr(0, text->find_first_of("\r\n")));
+  auto key = proof::SigningKey::parse(*text);
   if (!key) throw std::runtime_error(file.string() + " is not a signing key that lazaretd wrote");
   return key;
 }

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <google/protobuf/io/zero_copy_stream.h>
 #include <spdlog/spdlog.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -63,8 +62,7 @@ void copy_if_there(const fs::path& from, const fs::path& to) {
 }
 
 bool holds_key_of(store::Sql& sql, const fs::path& key_file) {
-  const auto text = store::read_file(key_file).value_or("");
-  const auto key = proof::SigningKey::parse(text.substr(0, text.find_first_of("\r\n")));
+  const auto key = proof::SigningKey::parse(store::read_file(key_file).value_or(""));
   const auto log_key = audit::stored_key(sql);
   return key && log_key && key->verifier().text() == log_key->text();
 }
@@ -82,11 +80,7 @@ void unpack(const fs::path& file, const fs::path& folder) try {
   for (const auto& name : archive.names()) {
     if (name != kDigestsFile && std::ranges::count(kMembers, name) == 0) continue;
     const store::File member(folder / name, O_WRONLY | O_CREAT | O_TRUNC);
-    const auto stream = archive.open(name);
-    const void* bytes = nullptr;
-    for (int size = 0; stream->Next(&bytes, &size);) {
-      member.write({static_cast<const char*>(bytes), static_cast<std::size_t>(size)});
-    }
+    archive.stream(name, [&](std::string_view bytes) { member.write(bytes); });
   }
   if (!fs::exists(folder / EmbeddedCluster::kDumpFile)) throw std::runtime_error("it has no database in it");
   if (store::read_file(folder / kDigestsFile) != digests_of(folder)) {

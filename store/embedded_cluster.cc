@@ -30,6 +30,9 @@ constexpr const char* kPidFile = "data/postmaster.pid";
 constexpr const char* kVersionFile = "data/PG_VERSION";
 constexpr std::uintmax_t kLeastRoomBytes = 32 << 20;  // two segments of the write-ahead log
 
+// Enough for the most workers that a server may have, each with all its lanes, and for the tools.
+constexpr const char* kMaxConnections = "--max_connections=300";
+
 // log_min_messages = log leaves out errors, which quote rows.
 constexpr std::string_view kSettings = R"(
 listen_addresses = ''
@@ -166,8 +169,8 @@ void EmbeddedCluster::start() {
     }
     if (Clock::now() - began > kMaxRecovery) fail("the database is still not taking connections");
     if (!child_) {
-      child_ = start_program("postgres",
-                             {"-D", fmt::format("{}/data", kChildFolder), "-k", std::string(kChildFolder)});
+      child_ = start_program("postgres", {"-D", fmt::format("{}/data", kChildFolder), "-k",
+                                          std::string(kChildFolder), kMaxConnections});
     }
     std::this_thread::sleep_for(kPoll);
   }

@@ -95,6 +95,7 @@ SigningKey::SigningKey(std::string origin, std::string_view seed)
 SigningKey SigningKey::generate(std::string origin) { return {std::move(origin), random_bytes(kKeyBytes)}; }
 
 std::optional<SigningKey> SigningKey::parse(std::string_view text) {
+  text = text.substr(0, text.find_first_of("\r\n"));  // as a file has it
   const auto parts = split_key(text.substr(std::min(text.size(), kSecretPrefix.size())));
   if (!parts) return std::nullopt;
   SigningKey key(parts->first, parts->second);

@@ -67,13 +67,7 @@ class PackedDossier final : public Dossier {
  public:
   explicit PackedDossier(const std::filesystem::path& pack) : zip_(pack) {}
 
-  void stream(const std::string& name, const formats::ByteSink& sink) const {
-    const auto member = zip_.open(name);
-    const void* data = nullptr;
-    for (int size = 0; member->Next(&data, &size);) {
-      sink({static_cast<const char*>(data), static_cast<std::size_t>(size)});
-    }
-  }
+  void stream(const std::string& name, const formats::ByteSink& sink) const { zip_.stream(name, sink); }
   std::string read(const std::string& name) const {
     std::string content;
     stream(name, [&](std::string_view bytes) {

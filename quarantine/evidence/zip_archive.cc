@@ -66,4 +66,12 @@ std::unique_ptr<io::ZeroCopyInputStream> ZipReader::open(const std::string& name
   return stream;
 }
 
+void ZipReader::stream(const std::string& name, const std::function<void(std::string_view)>& sink) const {
+  const auto member = open(name);
+  const void* data = nullptr;
+  for (int size = 0; member->Next(&data, &size);) {
+    sink({static_cast<const char*>(data), static_cast<std::size_t>(size)});
+  }
+}
+
 }  // namespace lazaret::quarantine

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 struct zip;
@@ -27,6 +29,9 @@ class ZipReader {
 
   // Valid as long as the reader. A damaged member ends early.
   std::unique_ptr<google::protobuf::io::ZeroCopyInputStream> open(const std::string& name) const;
+
+  // Passes on a member's bytes in pieces.
+  void stream(const std::string& name, const std::function<void(std::string_view)>& sink) const;
 
  private:
   std::unique_ptr<zip, void (*)(zip*)> archive_;

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <fstream>
 
-#include "matrix.h"
+#include "installation.h"
 #include "store/connection.h"
 
 namespace lazaret::harness {
@@ -18,18 +18,9 @@ pid_t postmaster_of(const fs::path& cluster) {
   return std::stoi(file_content(cluster / "data/postmaster.pid"));
 }
 
-bool answers(store::Sql& sql) {
-  try {
-    sql.exec("select");
-    return true;
-  } catch (const store::TemporaryError&) {
-    return false;
-  }
-}
-
 // Returns once the session has gone too.
-void crash(const fs::path& cluster, pid_t held_session) {
-  ASSERT_EQ(kill(postmaster_of(cluster), SIGKILL), 0);
+void crash(pid_t postmaster, pid_t held_session) {
+  ASSERT_EQ(kill(postmaster, SIGKILL), 0);
   wait_until("the session has ended", [&] {
     std::error_code is_gone;
     return !fs::exists(fmt::format("/proc/{}/exe", held_session), is_gone);
@@ -65,7 +56,7 @@ TEST_F(DatabaseCrash, TheServiceRidesItOutAndLosesNoCommittedChunk) {
   sql("alter role tester set synchronous_commit = off");
   Gate gate(database(), Gate::in_copy(9));
   start_import(records(15, {2, 7}));
-  crash(primary.folder(), gate.wait_for_arrival());
+  crash(postmaster_of(primary.folder()), gate.wait_for_arrival());
   EXPECT_THAT(cli({"report", "1"}), Exits(75));
 
   wait_until("the database is back", [&] {
@@ -111,7 +102,7 @@ TEST_F(Failover, TheImportGoesOnFromItsCheckpointOnThePromotedStandby) {
   start_server({}, url_of_whichever_is_primary());
   Gate gate(database(), Gate::in_copy(9));
   start_import(records(15, {2, 7}));
-  crash(primary.folder(), gate.wait_for_arrival());
+  crash(postmaster_of(primary.folder()), gate.wait_for_arrival());
   ASSERT_TRUE(store::Connection(standby.url("postgres")).run("select pg_promote()").value<bool>());
 
   // For the test's own connections, which know only one address.
@@ -120,67 +111,62 @@ TEST_F(Failover, TheImportGoesOnFromItsCheckpointOnThePromotedStandby) {
   expect_the_import_to_go_on(gate);
 }
 
-// lazaretd with no --database.
 class EmbeddedDatabase : public testing::Test {
  protected:
-  void SetUp() override { database.exec(kCreateTable); }
+  void SetUp() override {
+    site.start();
+    site.database.exec(kCreateTable);
+  }
 
-  // Only a lazaretd that is asked to stop takes its database down.
   void TearDown() override {
-    if (!server.process().is_running()) server.start_again();
-    EXPECT_THAT(cli({"audit", "verify"}), Exits(0));
-    EXPECT_THAT(server.stop(), Exits(0));
-    EXPECT_FALSE(answers(database));
-  }
-
-  Output cli(Strings arguments) {
-    arguments.insert(arguments.begin(), {program("lazaret"), "--json", "--timeout", "120"});
-    return run(arguments, {{"LAZARET_SERVER", server.address()},
-                           {"LAZARET_TOKEN", file_content(server.data() / "admin.token")}});
-  }
-
-  void start_import() {
-    const auto path = folder.path() / "file.csv";
-    write_file(path, records(15));
-    ASSERT_THAT(cli({"import", path, "--table", "t", "--set", "chunk_size=5", "--no-wait"}), Exits(0));
+    if (!site.server->process().is_running()) site.server->start_again();
+    EXPECT_THAT(site.cli({"audit", "verify"}), Exits(0));
+    EXPECT_THAT(site.server->stop(), Exits(0));
+    EXPECT_FALSE(answers(site.database));
   }
 
   void expect_the_import_to_go_on(Gate& gate) {
-    const auto client = [&](const Strings& arguments) { return cli(arguments); };
     gate.wait_for_arrival();
-    expect_state_of(client, database, records(15), {"STARTED", from_to(1, 5), {}, from_to(6, 15)});
+    site.expect_state(records(15), {"STARTED", from_to(1, 5), {}, from_to(6, 15)});
     gate.open();
-    EXPECT_THAT(cli({"wait", "1"}), Exits(0));
-    expect_state_of(client, database, records(15), {"COMPLETED", from_to(1, 15)});
+    EXPECT_THAT(site.cli({"wait", "1"}), Exits(0));
+    site.expect_state(records(15), {"COMPLETED", from_to(1, 15)});
   }
 
   const store::TemporaryFolder folder;
-  const fs::path cluster = folder.path() / "data/postgres";
-  Server server{folder.path() / "data", {"--lease-seconds", "1"}};
-  store::Database database{fmt::format("host={} port=5432 user=postgres dbname=lazaret", cluster.string()),
-                           1};
+  Installation site{folder.path() / "data"};
 };
 
 TEST_F(EmbeddedDatabase, ItIsFoundAgainAfterLazaretdIsKilled) {
-  Gate gate(database, Gate::in_copy(8));
-  start_import();
+  Gate gate(site.database, Gate::in_copy(8));
+  ASSERT_THAT(site.start_import(records(15)), Exits(0));
   gate.wait_for_arrival();
-  const pid_t postmaster = postmaster_of(cluster);
-  server.kill();
-  server.start_again();
+  const pid_t postmaster = postmaster_of(site.cluster);
+  site.server->kill();
+  site.server->start_again();
   expect_the_import_to_go_on(gate);
-  EXPECT_EQ(postmaster_of(cluster), postmaster);
+  EXPECT_EQ(postmaster_of(site.cluster), postmaster);
 }
 
-TEST_F(EmbeddedDatabase, ItIsRevivedAfterItsPostmasterIsKilled) {
-  Gate gate(database, Gate::in_copy(8));
-  start_import();
-  const pid_t postmaster = postmaster_of(cluster);
-  crash(cluster, gate.wait_for_arrival());
-  wait_for_log(server, "starting it again");
-  wait_until("the database is back", [&] { return answers(database); });
+TEST_F(EmbeddedDatabase, ItIsRevivedAfterItsPostmasterIsKilledAndItsFilesHaveBeenAway) {
+  Gate gate(site.database, Gate::in_copy(8));
+  ASSERT_THAT(site.start_import(records(15)), Exits(0));
+  const pid_t session = gate.wait_for_arrival();
+  const pid_t postmaster = postmaster_of(site.cluster);
+  fs::rename(site.cluster / "data", site.cluster / "away");
+  crash(postmaster, session);
+  wait_for_log(*site.server, "the database's files are missing");
+  wait_until("it is not ready",
+             [&] { return site.server->get("/readyz") == "the database cannot be reached\n503"; });
+  EXPECT_EQ(site.server->get("/healthz"), "ok\n200");
+  EXPECT_THAT(site.server->scrape(),
+              testing::AllOf(HasSubstr("\nlazaret_ready 0\n"), Not(HasSubstr("rows_total"))));
+  EXPECT_THAT(site.cli({"report", "1"}), Exits(75));
+
+  fs::rename(site.cluster / "away", site.cluster / "data");
+  wait_until("it is ready", [&] { return site.server->get("/readyz") == "ok\n200"; });
   expect_the_import_to_go_on(gate);
-  EXPECT_NE(postmaster_of(cluster), postmaster);
+  EXPECT_NE(postmaster_of(site.cluster), postmaster);
 }
 
 }  // namespace
