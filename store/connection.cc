@@ -79,7 +79,7 @@ struct Connection::Link {
   void copy(const std::string& table, const std::vector<std::string>& columns,
             std::span<const std::string_view> pieces) {
     const auto names = columns.empty() ? "" : fmt::format("({})", fmt::join(columns, ","));
-    pqxx::nontransaction(connection).exec(fmt::format("copy {}{} from stdin", table, names));
+    pqxx::nontransaction(connection).exec(fmt::format("COPY {}{} FROM STDIN", table, names));
     in_messages(pieces, [&](const std::string& message) {
       check(PQputCopyData(handle, message.data(), static_cast<int>(message.size())));
     });
