@@ -108,6 +108,16 @@ void require_owner_of(const fs::path& folder) {
   throw std::runtime_error(folder.string() + " belongs to another user: restore as that user");
 }
 
+// Of restores that were killed. Such a one's PostgreSQL may still be writing, until it finds its files gone.
+void sweep_drafts(const fs::path& folder) {
+  std::error_code left_for_next_time;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with(kRestoreDraft)) {
+      fs::remove_all(entry, left_for_next_time);
+    }
+  }
+}
+
 // Leaves a stopped cluster in `folder`, beside the unpacked files that it was made from.
 void load(const Options& options, const fs::path& folder, const std::string& backup_digest) {
   EmbeddedCluster cluster(folder / kClusterFolder, options.postgres_bin);
@@ -186,11 +196,7 @@ void restore(const Options& options, const fs::path& file) {
   require_owner_of(options.data);
   const FolderLocks locks(options.data);
   check_destination(options, locks);
-  for (const auto& entry : fs::directory_iterator(options.data)) {
-    if (entry.path().filename().string().starts_with(kRestoreDraft)) {
-      fs::remove_all(entry);  // of one that was killed
-    }
-  }
+  sweep_drafts(options.data);
 
   store::leave_interrupts_to_children();
   const store::TemporaryFolder draft(options.data / kRestoreDraft);
