@@ -49,10 +49,14 @@ void ColumnProfile::observe(const formats::Cell& cell) {
   counts_rows_ = counts_rows_ && text == std::to_string(values_);
   is_unique_ = is_unique_ && seen_.insert(std::hash<std::string_view>()(text)).second;
   currencies_ += text.size() == 3 && formats::is_currency(text);
-  const auto is_text = [&](std::string_view mark) { return formats::equals_ignoring_case(text, mark); };
-  sign_marks_ += std::ranges::any_of(std::array{"cr", "dr", "credit", "debit", "haben", "soll"}, is_text) ||
-                 (std::ranges::any_of(std::array{"c", "d", "h", "s"}, is_text) &&
-                  is_called({"d", "c", "dc", "cd", "dr", "cr", "debit", "credit", "sign", "soll", "sh"}));
+  const auto is_mark = [&](std::array<std::string_view, 3> words, std::array<std::string_view, 2> letters) {
+    const auto is_text = [&](std::string_view mark) { return formats::equals_ignoring_case(text, mark); };
+    return std::ranges::any_of(words, is_text) ||
+           (std::ranges::any_of(letters, is_text) &&
+            is_called({"d", "c", "dc", "cd", "dr", "cr", "debit", "credit", "sign", "soll", "sh"}));
+  };
+  credit_marks_ += is_mark({"cr", "credit", "haben"}, {"c", "h"});
+  debit_marks_ += is_mark({"dr", "debit", "soll"}, {"d", "s"});
 
   // Eight digits are as likely an id as a date, so there the header decides.
   const bool is_digits = std::ranges::all_of(text, formats::is_digit);
@@ -76,10 +80,12 @@ void ColumnProfile::observe(const formats::Cell& cell) {
   const auto with_comma = cell.native ? std::nullopt : read_amount(text, DecimalMark::kComma);
   if (!with_point && !with_comma) return;
   ++numbers_;
-  has_negatives_ |= (with_point ? with_point : with_comma)->value.sign() < 0;
+  negatives_ += (with_point ? with_point : with_comma)->value.sign() < 0;
   padded_ += is_digits && text.size() > 1 && text[0] == '0';
-  money_like_ += text.find_first_of(".,") != std::string_view::npos ||
-                 !(with_point ? with_point : with_comma)->symbol.empty();
+  // Letters alone do not make money: KR-0001 is a reference, and not minus one krone.
+  money_like_ +=
+      text.find_first_of(".,") != std::string_view::npos ||
+      !std::ranges::all_of((with_point ? with_point : with_comma)->symbol, formats::is_ascii_letter);
   auto value = (with_point ? with_point : with_comma)->value;
   if (with_point && with_comma && with_comma->value.scale() < value.scale()) value = with_comma->value;
   const int decimals = cell.native ? value.snapped(2).value_or(value).scale() : value.scale();
@@ -91,9 +97,16 @@ bool ColumnProfile::is_called(std::initializer_list<std::string_view> words) con
   return std::ranges::any_of(words, [&](auto word) { return std::ranges::count(words_, word) > 0; });
 }
 
+bool ColumnProfile::is_signed_like(const ColumnProfile& marks) const {
+  // An unreadable amount may have been one more.
+  const auto is_near = [&](std::int64_t count) {
+    return std::abs(count - negatives_) <= count / 10 + values_ - numbers_;
+  };
+  return negatives_ > 0 && (is_near(marks.debit_marks_) || is_near(marks.credit_marks_));
+}
+
 Column ColumnProfile::column() const {
-  const auto mostly = [&](std::int64_t count) { return count > 0 && count * 3 >= values_ * 2; };
-  if (dates_ > 0 && mostly(dates_ + day_numbers_)) {
+  if (dates_ > 0 && is_most(dates_ + day_numbers_)) {
     if (times_ == 0) return {.kind = Column::kDate, .type = "date"};
     return offsets_ > 0 ? Column{.kind = Column::kTimestampTz, .type = "timestamptz"}
                         : Column{.kind = Column::kTimestamp, .type = "timestamp"};
@@ -106,7 +119,7 @@ Column ColumnProfile::column() const {
       is_called({"id", "no", "nr", "number", "ref", "reference", "code", "account", "date"}) &&
       !is_called({"amount", "amt"});
   if (values_ == 0 ? is_named_money && !is_named_id
-                   : mostly(numbers_) && (padded_ == 0 || (is_named_money && money_like_ > 0)) &&
+                   : is_most(numbers_) && (padded_ == 0 || (is_named_money && money_like_ > 0)) &&
                          !is_named_id && (money_like_ > 0 || is_named_money)) {
     const int scale = finer_than_cents_ * 20 > numbers_ ? decimals_ : 2;
     return {.kind = Column::kDecimal,

@@ -30,8 +30,11 @@ class ColumnProfile {
   bool is_called(std::initializer_list<std::string_view> words) const;
 
   bool holds_currencies() const { return values_ > 0 && currencies_ * 10 >= values_ * 9; }
-  bool holds_sign_marks() const { return values_ > 0 && sign_marks_ == values_; }
-  bool has_negatives() const { return has_negatives_; }
+  bool holds_sign_marks() const { return is_most(credit_marks_ + debit_marks_); }
+
+  // Whether these amounts have their signs already: about as many are negative as have one of the marks.
+  bool is_signed_like(const ColumnProfile& marks) const;
+
   bool has_day_numbers() const { return day_numbers_ * 50 > values_; }
   bool is_full() const { return values_ * 10 >= cells_ * 9; }
 
@@ -40,6 +43,8 @@ class ColumnProfile {
   bool could_be_key() const;
 
  private:
+  bool is_most(std::int64_t count) const { return count > 0 && count * 3 >= values_ * 2; }
+
   std::string header_;
   std::vector<std::string> words_;
   std::vector<formats::DateFormat> formats_;
@@ -47,7 +52,7 @@ class ColumnProfile {
   std::int64_t cells_ = 0;
   std::int64_t values_ = 0;
   std::int64_t numbers_ = 0;
-  std::int64_t money_like_ = 0;  // with a decimal mark, a group mark or a currency
+  std::int64_t money_like_ = 0;  // with a decimal mark, a group mark or a currency's sign
   std::int64_t padded_ = 0;      // with a leading zero
   std::int64_t finer_than_cents_ = 0;
   int decimals_ = 2;
@@ -56,8 +61,9 @@ class ColumnProfile {
   std::int64_t times_ = 0;
   std::int64_t offsets_ = 0;
   std::int64_t currencies_ = 0;
-  std::int64_t sign_marks_ = 0;
-  bool has_negatives_ = false;
+  std::int64_t credit_marks_ = 0;
+  std::int64_t debit_marks_ = 0;
+  std::int64_t negatives_ = 0;
   bool counts_rows_ = true;
   bool is_unique_ = true;
   std::unordered_set<std::size_t> seen_;

@@ -74,6 +74,8 @@ class Drafter {
           filled <= 2) {
         continue;
       }
+      // With a separator too many, its cells are under the wrong headers.
+      if (!cell_at(record, static_cast<int>(profiles_.size()) + 1).text.empty()) continue;
       for (std::size_t index = 0; index < profiles_.size(); ++index) {
         profiles_[index].observe(cell_at(record, static_cast<int>(index) + 1));
       }
@@ -142,7 +144,7 @@ class Drafter {
     if (amount == nullptr) return;
     amount_ = amount->column.name;
     const auto marks = std::ranges::find_if(profiles_, &ColumnProfile::holds_sign_marks);
-    if (marks == profiles_.end() || amount->profile->has_negatives()) return;
+    if (marks == profiles_.end() || amount->profile->is_signed_like(*marks)) return;
     fields_[amount - fields_.data()].sources += fmt::format(
         "# CHECK: this makes debits negative, as on a bank statement. For a ledger, swap the two lists.\n"
         R"(sign = {{ from = {}, negative = ["DR", "Debit", "D", "Soll", "S"], positive = ["CR", "Credit", "C", "Haben", "H"] }})"

@@ -104,10 +104,25 @@ const Reading& FieldReader::read(const formats::Record& record) {
   return finish();
 }
 
-const Reading& FieldReader::read_typed(std::string_view text) {
+const Reading& FieldReader::read_typed(std::string_view text, const formats::Record& record) {
   begin_reading();
   read_value(typed_, {formats::trim(text)});
+  if (reading_.number && reading_.number->value.sign() > 0 && !reading_.source.starts_with('+') &&
+      is_negative_by_column(record)) {
+    reading_.fault = {code::kInvalidAmount,
+                      fmt::format("has no sign, but the file has this record on its negative side. Type "
+                                  "-{0}, or +{0} if it belongs on the other.",
+                                  reading_.source)};
+  }
   return finish();
+}
+
+bool FieldReader::is_negative_by_column(const formats::Record& record) const {
+  if (layout_.sign_column() > 0) {
+    return !record.cells.empty() && lists(rules_.sign->negative, cell_at(record, layout_.sign_column()).text);
+  }
+  return !side_at(record, layout_.debit_column()).text.empty() &&
+         side_at(record, layout_.column()).text.empty();
 }
 
 void FieldReader::read_value(const ValueReader& reader, const Cell& cell) {

@@ -42,8 +42,9 @@ class FieldReader {
 
   const Reading& read(const formats::Record& record);
 
-  // A value that a person typed in place of the file's.
-  const Reading& read_typed(std::string_view text);
+  // A value that a person typed in place of the record's. It is the whole value, with its sign. So where
+  // another column makes the record's negative, one that is typed with no sign is refused.
+  const Reading& read_typed(std::string_view text, const formats::Record& record = {});
 
   // The same field, read with a date format or a decimal mark other than the file's. Throws a Refusal.
   FieldReader with_format(const std::string& format) const;
@@ -55,6 +56,7 @@ class FieldReader {
   void begin_reading();
   void read_value(const ValueReader& reader, const formats::Cell& cell);
   void read_debit_and_credit(const formats::Record& record);
+  bool is_negative_by_column(const formats::Record& record) const;
   void apply_sign(const formats::Record& record);
   bool read_number(const ValueReader& reader, const formats::Cell& cell, int column, Number& number);
   const Reading& finish();

@@ -176,7 +176,7 @@ bool RowProcessor::repeats_header(const Record& record) const {
 const Reading& RowProcessor::read_field(const Record& record, const Amendment* amendment, std::size_t field) {
   if (amendment == nullptr) return fields_[field].read(record);
   if (const auto typed = amendment->values.find(field); typed != amendment->values.end()) {
-    return fields_[field].read_typed(typed->second);
+    return fields_[field].read_typed(typed->second, record);
   }
   const auto format = amendment->formats.find(field);
   if (format == amendment->formats.end()) return fields_[field].read(record);

@@ -14,6 +14,8 @@ namespace {
 const std::set<std::string> kCreditMarks = {"cr", "credit", "c", "h", "haben"};
 const std::set<std::string> kDebitMarks = {"dr", "debit", "db", "d", "s", "soll"};
 
+constexpr std::size_t kMaxMarkBytes = 8;
+
 bool could_hold(const Column& column, const formats::Cell& cell) {
   using formats::DateOrder;
   using formats::DecimalMark;
@@ -49,12 +51,14 @@ void UnusedColumns::observe(const formats::Record& record) {
     if (seen.is_used) continue;
     const auto cell = cell_at(record, static_cast<int>(index) + 1);
     if (cell.text.empty()) continue;
-    if (seen.values++ == seen.sign_marks) {
+    ++seen.values;
+    if (cell.text.size() <= kMaxMarkBytes) {
       const auto mark = formats::fold_name(cell.text);
       seen.has_credit |= kCreditMarks.contains(mark);
       seen.has_debit |= kDebitMarks.contains(mark);
-      seen.has_plain_sign_word |= mark.size() > 1;
-      seen.sign_marks += kCreditMarks.contains(mark) || kDebitMarks.contains(mark);
+      const bool is_mark = kCreditMarks.contains(mark) || kDebitMarks.contains(mark);
+      seen.has_plain_sign_word |= is_mark && mark.size() > 1;
+      seen.sign_marks += is_mark;
     }
     if (seen.could_be != nullptr) continue;
     const auto fitting =
@@ -73,12 +77,13 @@ void UnusedColumns::conclude() const {
     const auto header = recipe_.label(number, "");
     const auto label =
         header.empty() ? fmt::format("column {}", number) : fmt::format(R"(column "{}")", header);
-    if (lacks_a_sign && seen.values > 0 && seen.values == seen.sign_marks &&
+    // A typing error or a damaged record must not hide what the column is.
+    if (lacks_a_sign && seen.sign_marks * 3 >= seen.values * 2 &&
         (seen.has_plain_sign_word || (seen.has_credit && seen.has_debit))) {
       throw Refusal(
           Refusal::kLayoutMismatch,
           fmt::format(
-              R"(The file's {0} holds only CR and DR marks, and no field reads it, so amounts could load with the wrong sign. )"
+              R"(The file's {0} holds CR and DR marks, and no field reads it, so amounts could load with the wrong sign. )"
               R"(Give [fields.{1}] a rule such as sign = {{ from = {2}, negative = ["CR"], positive = ["DR", ""] }}. )"
               "If the amounts are signed already, list the column in [file]: ignore = [{2}].",
               label, placed->name(), number));

@@ -242,5 +242,53 @@ TEST_F(Reading, ADraftSeesPastAPreambleAndSignsItsAmount) {
   EXPECT_THAT(ids("1", "accepted"), ElementsAre("4 line:4 -100.00", "5 line:5 30.00"));
 }
 
+// One record has a separator too many, one a mistyped mark, one a stray minus and one a letter for a zero.
+constexpr const char* kUntidyStatement = R"(Day;Reference;Amount;Soll/Haben
+2026-03-02;KR-0001;189,00;S
+2026-03-03;KR-0002;4.760,00;H
+2026-03-04;KR-0003;tax; March;10,00;S
+2026-03-05;KR-0004;12,90;X
+2026-03-06;KR-0005;-4,50;S
+2026-03-07;KR-0006;86,4O;S
+2026-03-08;KR-0007;1,00;S
+2026-03-09;KR-0008;2,00;H
+2026-03-10;KR-0009;3,00;H
+)";
+
+class UntidyStatement : public Lazaret {
+ protected:
+  void import_by_draft() {
+    const auto path = file(kUntidyStatement);
+    const Output drafted = text_as("importer", {"draft", path, "--name", "bank"});
+    ASSERT_THAT(cli({"define", file(drafted.out), "--create-table"}), Exits(0));
+    ASSERT_THAT(cli({"import", path, "--as", "bank"}), Exits(3));
+  }
+};
+
+TEST_F(UntidyStatement, ItsDraftKeepsTheSignsAndTheReferences) {
+  import_by_draft();
+  EXPECT_THAT(
+      sql("select reference, amount from bank order by lazaret_line"),
+      ElementsAre("KR-0001|-189.00", "KR-0002|4760.00", "KR-0007|-1.00", "KR-0008|2.00", "KR-0009|3.00"));
+  EXPECT_THAT(ids("1", "rejected", "line"), ElementsAre("4", "5", "6", "7"));
+}
+
+TEST_F(UntidyStatement, ItIsRefusedIfNoFieldReadsItsMarks) {
+  sql("create table t (day date not null, reference text not null, amount numeric(12,2) not null)");
+  EXPECT_THAT(import(kUntidyStatement), IsRefused({"Soll/Haben", "CR and DR"}));
+}
+
+TEST_F(UntidyStatement, ACorrectionDoesNotTurnADebitRoundUnlessItSaysSo) {
+  import_by_draft();
+  EXPECT_THAT(as("reviewer", {"correct", "1", "--line", "7", "--set", "amount=86.40", "--reason", "typo"}),
+              IsRefused({"-86.40", "+86.40"}));
+  propose("correct", "1", {"--line", "7", "--set", "amount=-86.40"});
+  propose("correct", "1", {"--line", "6", "--set", "amount=+4.50"});
+  approve("1");
+  cli({"reprocess", "1"});
+  EXPECT_THAT(sql("select amount from bank where lazaret_line in (6, 7) order by lazaret_line"),
+              ElementsAre("4.50", "-86.40"));
+}
+
 }  // namespace
 }  // namespace lazaret::harness

@@ -154,7 +154,7 @@ TEST(Amounts, CrAndDrAreNegativeOnlyWhereTheFileOrTheDefinitionSaysWhich) {
 TEST(Amounts, ASignColumnMustBeReadAndMayBeInAnyCase) {
   const std::string content = "amount,\n1.00,Cr\n2.00,dr\n3.00,\n";
   const std::string rule = "[fields.amount]\nsign = { from = 2, negative = ['CR'], positive = ['DR', ''] }";
-  EXPECT_THAT(read(content, {kAmount}), IsRefused("only CR and DR marks", "from = 2"));
+  EXPECT_THAT(read(content, {kAmount}), IsRefused("holds CR and DR marks", "from = 2"));
   EXPECT_THAT(read(content, {kAmount}, "[file]\nignore = [2]"), ElementsAre("1.00", "2.00", "3.00"));
   EXPECT_THAT(read(content + "4.00,X\n-5.00,CR\n", {kAmount}, rule),
               ElementsAre("-1.00", "2.00", "3.00", "INVALID_AMOUNT", "INVALID_AMOUNT"));
