@@ -23,12 +23,11 @@ template <class IsOut>
 std::vector<Item*> journals_without(Items rows, IsOut is_out) {
   std::vector<Item*> rest;
   rest.reserve(rows.size());
-  for (std::size_t start = 0, end = 0; start < rows.size(); start = end) {
-    end = journal_end(rows, start);
+  for_each_journal(rows, [&](std::size_t start, std::size_t end) {
     bool stays = true;
     for (std::size_t row = start; row < end; ++row) stays &= !is_out(row);
     if (stays) rest.insert(rest.end(), &rows[start], &rows[start] + (end - start));
-  }
+  });
   return rest;
 }
 

@@ -12,7 +12,6 @@ namespace {
 
 using batch::Fate;
 
-bool is_record(const Item& item) { return item.fate == Fate::kWrite || item.fate == Fate::kSkip; }
 bool is_skipped(const Item* item) { return item->fate == Fate::kSkip; }
 bool names_its_journal(const Row& row) { return !row.group_is_doubtful && !row.group.empty(); }
 
@@ -24,14 +23,6 @@ void hold(Items journal, const Recipe& recipe, const std::string& why, const cha
     reject(*item,
            {code::kGroupHeld, fmt::format(R"(it is held with journal "{}", {})", formats::excerpt(name), why),
             field, "", name, shape});
-  }
-}
-
-template <class Visit>
-void for_each_journal(Items records, Visit visit) {
-  for (std::size_t start = 0, end = 0; start < records.size(); start = end) {
-    end = journal_end(records, start);
-    visit(records.subspan(start, end - start));
   }
 }
 
@@ -73,7 +64,8 @@ void number_journals(Items records) {
 }
 
 void hold_broken_journals(Items records, const Recipe& recipe) {
-  for_each_journal(records, [&](Items journal) {
+  for_each_journal(records, [&](std::size_t start, std::size_t end) {
+    const auto journal = records.subspan(start, end - start);
     const auto bad = std::ranges::find_if(journal, is_skipped);
     if (bad != journal.end()) {
       hold(journal, recipe, fmt::format("because of line {}.", (*bad)->value.line), "");
@@ -82,7 +74,8 @@ void hold_broken_journals(Items records, const Recipe& recipe) {
 }
 
 void hold_unbalanced_journals(Items records, const Recipe& recipe) {
-  for_each_journal(records, [&](Items journal) {
+  for_each_journal(records, [&](std::size_t start, std::size_t end) {
+    const auto journal = records.subspan(start, end - start);
     if (std::ranges::any_of(journal, is_skipped)) return;
     std::map<std::string_view, formats::Decimal> nets;
     for (const Item* item : journal) {

@@ -165,8 +165,7 @@ std::vector<Objection> Probes::run(store::Transaction& transaction, Items rows, 
   // As if each journal were inserted alone, in order: values are taken only by rows that land.
   std::vector taken(depth, std::vector<bool>(rows.size()));
   std::vector<std::pair<std::size_t, std::size_t>> taken_by_journal;
-  for (std::size_t start = 0, end = 0; start < rows.size(); start = end) {
-    end = journal_end(rows, start);
+  for_each_journal(rows, [&](std::size_t start, std::size_t end) {
     bool lands = true;
     taken_by_journal.clear();
     for (std::size_t row = start; row < end; ++row) {
@@ -185,7 +184,7 @@ std::vector<Objection> Probes::run(store::Transaction& transaction, Items rows, 
       }
     }
     for (const auto& [probe, twin] : taken_by_journal) taken[probe][twin] = lands;
-  }
+  });
   return objections;
 }
 

@@ -24,7 +24,7 @@ class RepeatGuard {
  public:
   RepeatGuard(store::Transaction& transaction, const Manifest& manifest, const Recipe& recipe);
 
-  // If not, the calls below do nothing.
+  // If not, the calls below do nothing, and every record counts as new.
   bool is_active() const { return is_active_; }
 
   // From here to the end of the transaction, other imports into the table wait. False if one has had a turn

@@ -86,6 +86,11 @@ struct Row {
 using Item = batch::Item<Row>;
 using Items = std::span<Item* const>;
 
+// Neither filtered, nor a line that is not data.
+inline bool is_record(const Item& item) {
+  return item.fate == batch::Fate::kWrite || item.fate == batch::Fate::kSkip;
+}
+
 // `message` follows "line N, label: ", or without a label "line N: ".
 struct Finding {
   const char* code;
@@ -112,5 +117,13 @@ std::vector<std::string> split_key(std::string_view key, std::size_t parts);
 
 // Where the journal that begins at `start` ends. Without `group_by`, each record is a journal of its own.
 std::size_t journal_end(Items items, std::size_t start);
+
+// Gives `visit` the indexes at which each journal starts and ends.
+void for_each_journal(Items items, auto visit) {
+  for (std::size_t start = 0, end = 0; start < items.size(); start = end) {
+    end = journal_end(items, start);
+    visit(start, end);
+  }
+}
 
 }  // namespace lazaret::imports

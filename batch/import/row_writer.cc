@@ -21,16 +21,13 @@ std::vector<Item*> select(batch::Chunk<Row> chunk, Keep keep) {
   return items;
 }
 
-bool is_record(const Item& item) { return item.fate == Fate::kWrite || item.fate == Fate::kSkip; }
-
 // Marks the journals that are to be written ahead: those in which every row is new.
 void mark_new_journals(Items rows, const std::vector<bool>& is_new) {
-  for (std::size_t start = 0, end = 0; start < rows.size(); start = end) {
-    end = journal_end(rows, start);
+  for_each_journal(rows, [&](std::size_t start, std::size_t end) {
     bool all_are_new = true;
     for (std::size_t row = start; row < end; ++row) all_are_new &= is_new[row];
     for (std::size_t row = start; row < end; ++row) rows[row]->value.written_ahead = all_are_new;
-  }
+  });
 }
 
 bool has_problem(const Item* item, std::string_view problem_code) {
@@ -52,8 +49,10 @@ RowWriter::RowWriter(store::Transaction& transaction, Manifest manifest, std::sh
       kind_(kind),
       guard_(transaction, manifest_, *recipe_),
       inserter_(*recipe_) {
-  if (kind == Posting::kImport && recipe_->definition.on_overlap != OnOverlap::kSkip &&
-      SeenKeys::suffices_for(*recipe_)) {
+  // The guard's turn comes before any key's lock, or two imports could each wait for the other.
+  const bool would_lock_keys_first = guard_.is_active() && SeenKeys::has_keys(*recipe_);
+  if (kind == Posting::kImport && !would_lock_keys_first &&
+      recipe_->definition.on_overlap != OnOverlap::kSkip && SeenKeys::suffices_for(*recipe_)) {
     seen_keys_.emplace(*recipe_, StoredInput(transaction, manifest_.text).size());
   }
 }
@@ -145,16 +144,15 @@ void RowWriter::filter_repeats(store::Transaction& transaction, Items records) c
   };
 
   std::vector<const Row*> by_key;
-  for (std::size_t start = 0, end = 0; start < records.size(); start = end) {
-    end = journal_end(records, start);
+  for_each_journal(records, [&](std::size_t start, std::size_t end) {
     const auto journal = records.subspan(start, end - start);
-    if (!std::ranges::all_of(journal, is_loaded)) continue;
+    if (!std::ranges::all_of(journal, is_loaded)) return;
     for (Item* item : journal) {
       if (!has_problem(item, code::kPossibleRepeat)) by_key.push_back(&item->value);
       item->fate = Fate::kFilter;
       item->value.mark = ledger::Mark::kRepeat;
     }
-  }
+  });
   note_skipped_keys(transaction, manifest_.id, by_key);
 }
 

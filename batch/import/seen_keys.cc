@@ -15,7 +15,10 @@ constexpr std::uint64_t kFileBytesPerWord = 128;
 constexpr std::uint64_t kMaxWords = 2 << 20;  // 16 MiB
 constexpr int kBitsPerValue = 5;
 
-bool includes_origin(const Constraint& index) { return std::ranges::count(index.columns, kLineColumn) > 0; }
+// No two rows have the same origin.
+bool is_key(const Constraint& constraint) {
+  return constraint.kind == Constraint::kUnique && std::ranges::count(constraint.columns, kLineColumn) == 0;
+}
 
 }  // namespace
 
@@ -35,19 +38,22 @@ bool SeenKeys::suffices_for(const Recipe& recipe) {
   };
   const auto compares_as_text = [&](std::size_t field) { return recipe.column_of(field).equals_as_text; };
   const auto is_harmless = [&](const Constraint& constraint) {
-    if (constraint.kind != Constraint::kUnique) return constraint.is_plain;
+    if (!is_key(constraint)) return constraint.is_plain;
     const auto fields = fields_of(constraint, recipe);
-    return constraint.is_plain && (includes_origin(constraint) ||
-                                   (!fields.empty() && std::ranges::all_of(fields, compares_as_text)));
+    return constraint.is_plain && !fields.empty() && std::ranges::all_of(fields, compares_as_text);
   };
   return !target.has_triggers && !target.has_hidden_constraints &&
          std::ranges::none_of(target.columns, is_left_to_a_sequence) &&
          std::ranges::all_of(target.constraints, is_harmless);
 }
 
+bool SeenKeys::has_keys(const Recipe& recipe) {
+  return std::ranges::any_of(recipe.target.constraints, is_key);
+}
+
 SeenKeys::SeenKeys(const Recipe& recipe, std::uint64_t file_bytes) {
   for (const Constraint& constraint : recipe.target.constraints) {
-    if (constraint.kind != Constraint::kUnique || includes_origin(constraint)) continue;
+    if (!is_key(constraint)) continue;
     auto& index = indexes_.emplace_back();
     for (const auto field : fields_of(constraint, recipe)) {
       index.emplace_back(field, &recipe.column_of(field));

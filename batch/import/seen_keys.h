@@ -22,6 +22,9 @@ class SeenKeys {
   // and references to the table itself make their order matter.
   static bool suffices_for(const Recipe& recipe);
 
+  // Whether one row can keep another out of the table.
+  static bool has_keys(const Recipe& recipe);
+
   SeenKeys(const Recipe& recipe, std::uint64_t file_bytes);
 
   // For each row, in order: true if no earlier row had any of its unique values, and false if one may have.

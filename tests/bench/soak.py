@@ -22,7 +22,7 @@ IMPORTS_IN_FLIGHT = 6
 MAX_SECONDS_TO_LIVE = 0.5
 KILLS_IN_A_CROWD = 5  # of each replica
 
-# What is added to a target, so that each way of writing is killed: two lanes, with a foreign key to probe,
+# What is added to a target, so that each way of writing is killed: all lanes, with a foreign key to probe,
 # in turns behind a trigger, and with fingerprints in place of a key.
 FOREIGN_KEY = foreign_key("{0}")
 TRIGGER = """

@@ -21,7 +21,7 @@ Gate::Place trigger(const std::string& event, const std::string& condition) {
 
 Gate::Place Gate::in_copy(int id) { return trigger("before insert on t", fmt::format("new.id = {}", id)); }
 
-Gate::Place Gate::in_copy_of_either_lane(int id) {
+Gate::Place Gate::in_copy_of_any_lane(int id) {
   return {fmt::format("alter table t add check (case id when {} then {{0}}_pass() else true end)", id)};
 }
 

@@ -21,8 +21,8 @@ class Gate {
   // Inside the COPY into `t`, at this row. It is a trigger, so an import's lanes take turns.
   static Place in_copy(int id);
 
-  // The same by a check constraint, which leaves both lanes writing.
-  static Place in_copy_of_either_lane(int id);
+  // The same by a check constraint, which leaves all lanes writing.
+  static Place in_copy_of_any_lane(int id);
 
   // The rows, rejections, receipt and event of this chunk, counted from 1, are written, but not its progress.
   static Place before_progress_of(int chunk);

@@ -31,7 +31,7 @@ class Lanes : public Matrix {
 
 TEST_F(Lanes, AKeyRepeatedInTheLaterChunkLosesEvenIfThatChunkIsWrittenFirst) {
   start_server();
-  Gate gate(database(), Gate::in_copy_of_either_lane(1));
+  Gate gate(database(), Gate::in_copy_of_any_lane(1));
   start_import(with_record(records(10), 7, "4,99.00,"));
   wait_until_both_chunks_are_open(gate);
   gate.open();
@@ -42,7 +42,7 @@ TEST_F(Lanes, AKeyRepeatedInTheLaterChunkLosesEvenIfThatChunkIsWrittenFirst) {
 
 TEST_F(Lanes, AKeyRepeatedInTheLaterChunkLandsIfTheEarlierRecordDoesNot) {
   start_server();
-  Gate gate(database(), Gate::in_copy_of_either_lane(1));
+  Gate gate(database(), Gate::in_copy_of_any_lane(1));
   start_import(with_record(records(10), 4, "7,99.00,forged"));
   wait_until_both_chunks_are_open(gate);
   gate.open();
@@ -53,7 +53,7 @@ TEST_F(Lanes, AKeyRepeatedInTheLaterChunkLandsIfTheEarlierRecordDoesNot) {
 
 TEST_F(Lanes, TheLaterChunkIsDiscardedWhenTheEarlierOneFails) {
   start_server();
-  Gate gate(database(), Gate::in_copy_of_either_lane(1));
+  Gate gate(database(), Gate::in_copy_of_any_lane(1));
   start_import(with_record(records(15, {3}), 8, "8,8.25,forged"), {"skip_limit=0"});
   wait_until_both_chunks_are_open(gate);
   gate.open();
@@ -66,7 +66,7 @@ TEST_F(Lanes, TheLaterChunkIsDiscardedWhenTheEarlierOneFails) {
 
 TEST_F(Lanes, TheLaterChunkIsDiscardedWhenTheImportIsStopped) {
   start_server();
-  Gate gate(database(), Gate::in_copy_of_either_lane(1));
+  Gate gate(database(), Gate::in_copy_of_any_lane(1));
   start_import(records(15));
   wait_until_both_chunks_are_open(gate);
   EXPECT_THAT(cli({"stop", "1"}), Exits(0));
@@ -93,7 +93,7 @@ TEST_F(Lanes, TheLaterChunkLetsGoOfAKeyThatTheEarlierOneIsIndirectlyWaitingFor) 
 
 TEST_F(Lanes, AKillBetweenTheirCommitsKeepsOnlyTheEarlierChunk) {
   Server& victim = start_victim();
-  Gate in_first_chunk(database(), Gate::in_copy_of_either_lane(1));
+  Gate in_first_chunk(database(), Gate::in_copy_of_any_lane(1));
   Gate before_second_commit(database(), Gate::before_progress_of(2));
   start_import(with_record(records(15), 7, "4,99.00,"));
   wait_until_both_chunks_are_open(in_first_chunk);
@@ -137,7 +137,7 @@ TEST_F(KeylessLanes, RepeatsInChunksThatAreWrittenAheadAreHeldOccurrenceForOccur
 // The last chunk has found its records to be new, and is being written, when another import loads one of
 // them.
 TEST_F(KeylessLanes, AChunkThatWasWrittenAheadIsCheckedAgainIfAnotherImportCameBetween) {
-  Gate gate(database(), Gate::in_copy_of_either_lane(25));
+  Gate gate(database(), Gate::in_copy_of_any_lane(25));
   start_import(records(25));
   gate.wait_for_arrival();
   wait_until_true("select count(*) = 20 from t");

@@ -126,7 +126,7 @@ std::string random_table(Dice& dice) {
       if (dice.chance(percent)) statements.push_back(choice);
     }
   };
-  // The first three are such as leave both lanes writing.
+  // The first three are such as leave all lanes writing.
   add_some(dice.chance(50) ? kIndexes : Strings(kIndexes.begin(), kIndexes.begin() + 3),
            is_partitioned ? 0 : 30);
   add_some(kRules, 30);
