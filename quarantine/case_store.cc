@@ -5,11 +5,6 @@
 #include "batch/import/books.h"
 
 namespace lazaret::quarantine {
-namespace {
-
-constexpr std::size_t kEtagLength = 20;
-
-}  // namespace
 
 std::map<std::int64_t, std::vector<v1::StoredCase::Step>> load_histories(store::Sql& sql, ManifestId manifest,
                                                                          std::int64_t first_line,

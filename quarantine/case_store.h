@@ -42,10 +42,16 @@ struct FoundCase : Case {
 // The next page, by manifest and line. Moves `query` past it. Empty at the end.
 std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query);
 
+void for_each_page(store::Sql& sql, CaseQuery query, auto visit) {
+  for (auto cases = next_cases(sql, query); !cases.empty(); cases = next_cases(sql, query)) visit(cases);
+}
+
 // Oldest first.
 std::map<std::int64_t, std::vector<v1::StoredCase::Step>> load_histories(store::Sql& sql, ManifestId manifest,
                                                                          std::int64_t first_line,
                                                                          std::int64_t last_line);
+
+constexpr std::size_t kEtagLength = 20;
 
 // Stands for these cases in these versions. For one case it is that rejection's etag.
 class Etag {

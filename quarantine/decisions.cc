@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "batch/engine/job_repository.h"
+
 namespace lazaret::quarantine {
 namespace {
 
@@ -15,9 +17,15 @@ Message parse_stored(const std::string& bytes) {
 }  // namespace
 
 Decisions load_decisions(store::Sql& sql, ManifestId manifest) {
-  Decisions decisions;
-  for (const auto row : sql.exec(
-           "select action, body from lazaret.decision where manifest_id = $1 order by event_id", manifest)) {
+  return load_decisions(sql, {&manifest, 1})[manifest];
+}
+
+std::map<ManifestId, Decisions> load_decisions(store::Sql& sql, std::span<const ManifestId> manifests) {
+  std::map<ManifestId, Decisions> found;
+  for (const auto row : sql.exec("select action, body, manifest_id from lazaret.decision where manifest_id = "
+                                 "any ($1) order by event_id",
+                                 batch::numbers_of(manifests))) {
+    Decisions& decisions = found[row.get<ManifestId>(2)];
     const auto action = row.text(0);
     auto& slot = action == "signed_off" ? decisions.sign_off
                  : action == "reversed" ? decisions.reversal
@@ -25,7 +33,7 @@ Decisions load_decisions(store::Sql& sql, ManifestId manifest) {
     slot = action == "reversal_declined" ? std::nullopt
                                          : std::optional(parse_stored<v1::Decision>(row.bytes(1)));
   }
-  return decisions;
+  return found;
 }
 
 Manifest::Standing standing_of(bool is_signed_off, bool is_reversal_proposed, bool is_reversed) {

@@ -15,6 +15,7 @@ struct Decisions {
 };
 
 Decisions load_decisions(store::Sql& sql, ManifestId manifest);
+std::map<ManifestId, Decisions> load_decisions(store::Sql& sql, std::span<const ManifestId> manifests);
 
 Manifest::Standing standing_of(bool is_signed_off, bool is_reversal_proposed, bool is_reversed);
 

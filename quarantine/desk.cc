@@ -130,8 +130,7 @@ v1::Effect Desk::act(const v1::Selection& selection, const Action& action, bool 
   Etag etag(manifest_.id);
   std::vector<FoundCase> examples;
 
-  for (auto cases = next_cases(transaction_, query); !cases.empty();
-       cases = next_cases(transaction_, query)) {
+  for_each_page(transaction_, query, [&](std::vector<FoundCase>& cases) {
     std::vector<FoundCase> revised;
     for (FoundCase& one : cases) {
       if (!reader_.matches(one, query.filter.where())) continue;
@@ -155,7 +154,7 @@ v1::Effect Desk::act(const v1::Selection& selection, const Action& action, bool 
     if (!action.note.empty()) event.detail["reason"] = action.note;
     if (save) action.before_saving(revised, event);
     save ? reviser_.save(std::move(event)) : reviser_.discard();
-  }
+  });
 
   if (!unseen.empty()) {
     throw Refusal(Refusal::kNotFound,

@@ -1,11 +1,8 @@
 #include "quarantine/ids.h"
 
-#include <deque>
-
 #include "batch/engine/job_repository.h"
 #include "batch/import/books.h"
 #include "batch/import/file_reader.h"
-#include "quarantine/listing.h"
 
 namespace lazaret::quarantine {
 namespace {
@@ -14,29 +11,6 @@ using Set = v1::ListIdsRequest;
 using v1::Rejection;
 
 constexpr std::size_t kPageBytes = 512 << 10;
-constexpr int kMaxSightings = 200;
-
-void describe(const ledger::Entry& entry, const v1::Layout& layout, v1::RecordId& id) {
-  id.set_line(entry.line);
-  id.set_key(ledger::key_or_line(entry.key, entry.line));
-  if (entry.amount) entry.amount->append_to(*id.mutable_amount(), layout.amount_scale());
-  if (!entry.currency.empty()) id.set_currency(entry.currency.data(), entry.currency.size());
-  if (entry.mark != ledger::Mark::kAccepted) id.set_note(std::string(note_for(entry.mark)));
-}
-
-// As it was loaded if it was, and otherwise as it came.
-ledger::Entry entry_of(const Case& one) {
-  if (one.state() == Rejection::REPROCESSED) {
-    return {one.line(), ledger::Mark::kAccepted, one.standing.key(),
-            formats::Decimal::parse(one.standing.amount()), one.standing.currency()};
-  }
-  return {one.line(), ledger::Mark::kAccepted, one.record.key(), formats::Decimal::parse(one.record.amount()),
-          one.record.currency()};
-}
-
-Set::Set set_of(ledger::Mark mark) {
-  return mark == ledger::Mark::kAccepted ? Set::ACCEPTED : is_filtered(mark) ? Set::FILTERED : Set::NOT_DATA;
-}
 
 void for_each_imported(store::Sql& sql, ManifestId manifest,
                        const std::function<void(const ledger::Entry&)>& visit) {
@@ -70,6 +44,27 @@ class CaseCursor {
 };
 
 }  // namespace
+
+void describe(const ledger::Entry& entry, const v1::Layout& layout, v1::RecordId& id) {
+  id.set_line(entry.line);
+  id.set_key(ledger::key_or_line(entry.key, entry.line));
+  if (entry.amount) entry.amount->append_to(*id.mutable_amount(), layout.amount_scale());
+  if (!entry.currency.empty()) id.set_currency(entry.currency.data(), entry.currency.size());
+  if (entry.mark != ledger::Mark::kAccepted) id.set_note(std::string(note_for(entry.mark)));
+}
+
+ledger::Entry entry_of(const Case& one) {
+  if (one.state() == Rejection::REPROCESSED) {
+    return {one.line(), ledger::Mark::kAccepted, one.standing.key(),
+            formats::Decimal::parse(one.standing.amount()), one.standing.currency()};
+  }
+  return {one.line(), ledger::Mark::kAccepted, one.record.key(), formats::Decimal::parse(one.record.amount()),
+          one.record.currency()};
+}
+
+Set::Set set_of(ledger::Mark mark) {
+  return mark == ledger::Mark::kAccepted ? Set::ACCEPTED : is_filtered(mark) ? Set::FILTERED : Set::NOT_DATA;
+}
 
 void for_each_unprocessed(store::Sql& sql, const Manifest& manifest,
                           const std::function<void(const ledger::Entry&)>& visit) {
@@ -119,70 +114,6 @@ void list_ids(store::Sql& sql, const Manifest& manifest, Set::Set set,
   }
   cases.take_before(INT64_MAX, add);
   if (!page.ids().empty()) visit(page);
-}
-
-std::vector<std::int64_t> events_of_record(store::Sql& sql, ManifestId manifest, std::int64_t line) {
-  std::vector<std::int64_t> events;
-  for (const auto row : sql.exec(R"(
-           select event_id from lazaret.revision where manifest_id = $1 and line = $2 union all
-           select id from lazaret.audit_event where manifest_id = $1 and action = 'chunk_committed'
-             and $2 between (detail ->> 'first_line')::bigint and (detail ->> 'last_line')::bigint)",
-                                 manifest, line)) {
-    events.push_back(row.get<std::int64_t>(0));
-  }
-  return events;
-}
-
-v1::TraceResponse trace(store::Transaction& transaction, const std::string& key, const Scope& scope) {
-  if (key.empty()) throw Refusal(Refusal::kInvalidRequest, "Give a key to trace.");
-  v1::TraceResponse response;
-  for (const auto row : transaction.exec(
-           "select id from lazaret.manifest where $1::text[] = '{}' or definition = any ($1) order by id",
-           scope)) {
-    const Manifest manifest = imports::load_manifest(transaction, row.get<ManifestId>(0));
-    std::map<std::int64_t, v1::TraceResponse::Sighting> by_line;
-    const auto sight = [&](const ledger::Entry& entry, Set::Set set) -> v1::TraceResponse::Sighting& {
-      auto& sighting = by_line[entry.line] = {};
-      describe(entry, manifest.layout(), *sighting.mutable_record());
-      sighting.set_set(set);
-      return sighting;
-    };
-
-    CaseQuery by_key{.manifest = manifest.id, .limit = kMaxSightings};
-    by_key.filter.set_key(key);
-    auto cases = next_cases(transaction, by_key);
-    CaseQuery corrected_to_it{.manifest = manifest.id, .limit = kMaxSightings};
-    imports::for_each_receipt(transaction, manifest.id, [&](const v1::StoredReceipt& receipt) {
-      if (receipt.body().find(key) == std::string::npos && !key.starts_with("line:")) return;
-      ledger::read_receipt(receipt.body(), [&](const ledger::Entry& entry) {
-        if (!is_data(entry.mark) ||
-            (entry.key.empty() ? ledger::key_or_line("", entry.line) != key : entry.key != key)) {
-          return;
-        }
-        if (receipt.is_reprocess()) return corrected_to_it.filter.add_lines(entry.line);
-        if (by_line.size() < kMaxSightings) sight(entry, set_of(entry.mark));
-      });
-    });
-    if (!corrected_to_it.filter.lines().empty()) {
-      std::ranges::move(next_cases(transaction, corrected_to_it), std::back_inserter(cases));
-    }
-    for (const Case& one : cases) {
-      *sight(entry_of(one), one.state() == Rejection::REPROCESSED ? Set::ACCEPTED : Set::REJECTED)
-           .mutable_rejection() = get_rejection(transaction, manifest, one.line());
-    }
-
-    for (auto& [line, sighting] : by_line) {
-      if (response.sightings_size() == kMaxSightings) return response;
-      sighting.set_manifest_id(std::to_string(manifest.number()));
-      sighting.set_file_name(manifest.submission.file_name());
-      sighting.set_table(manifest.submission.table());
-      sighting.set_submitted_by(manifest.submission.submitted_by());
-      *sighting.mutable_submit_time() = manifest.submission.submit_time();
-      sighting.set_reversed(manifest.standing == Manifest::Standing::kReversed);
-      *response.add_sightings() = std::move(sighting);
-    }
-  }
-  return response;
 }
 
 }  // namespace lazaret::quarantine

@@ -21,6 +21,12 @@ void add_value(google::protobuf::RepeatedPtrField<v1::FieldValue>& values, const
   added.set_value(formats::excerpt(value, kMaxFieldCharacters));
 }
 
+// With the manifest's number of decimals. Empty stays empty.
+std::string show_amount(const std::string& amount, const v1::Layout& layout) {
+  const auto value = formats::Decimal::parse(amount);
+  return value ? value->text(layout.amount_scale()) : "";
+}
+
 v1::Rejection to_rejection(const FoundCase& one, const v1::Layout& layout) {
   v1::Rejection rejection;
   rejection.set_manifest_id(std::to_string(batch::number_of(one.manifest)));
@@ -41,11 +47,6 @@ v1::Rejection to_rejection(const FoundCase& one, const v1::Layout& layout) {
 }
 
 }  // namespace
-
-std::string show_amount(const std::string& amount, const v1::Layout& layout) {
-  const auto value = formats::Decimal::parse(amount);
-  return value ? value->text(layout.amount_scale()) : "";
-}
 
 std::vector<v1::Rejection> Presenter::present(std::span<const FoundCase> cases, bool with_fields) {
   std::vector<v1::Rejection> rejections;

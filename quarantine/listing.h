@@ -33,7 +33,4 @@ bool list_rejections(store::Transaction& transaction, CaseQuery& query, bool wit
 // With its fields and its history. Throws a Refusal if that line was never rejected.
 v1::Rejection get_rejection(store::Transaction& transaction, const Manifest& manifest, std::int64_t line);
 
-// A stored amount with the manifest's number of decimals. Empty stays empty.
-std::string show_amount(const std::string& amount, const v1::Layout& layout);
-
 }  // namespace lazaret::quarantine

@@ -73,10 +73,21 @@ void count_unprocessed(store::Transaction& transaction, const Manifest& manifest
   }
 }
 
-void add_decisions(store::Transaction& transaction, const Manifest& manifest, v1::Report& report) {
-  report.set_self_approved(manifest.self_approved);
-  if (manifest.standing == Manifest::Standing::kOpen) return;
-  const Decisions decisions = load_decisions(transaction, manifest.id);
+// What is stored about some manifests, which is all that their brief reports need.
+struct Books {
+  Books(store::Transaction& transaction, std::span<const ManifestId> ids)
+      : instances(batch::JobRepository(transaction).instances(ids)),
+        tallies(imports::load_tallies(transaction, ids)),
+        stated_totals(imports::load_stated_totals(transaction, ids)),
+        decisions(load_decisions(transaction, ids)) {}
+
+  std::map<ManifestId, batch::JobInstance> instances;
+  std::map<ManifestId, ledger::Tally> tallies;
+  std::map<ManifestId, imports::StatedTotals> stated_totals;
+  std::map<ManifestId, Decisions> decisions;
+};
+
+void add_decisions(const Decisions& decisions, v1::Report& report) {
   if (decisions.sign_off) *report.mutable_sign_off() = *decisions.sign_off;
   if (decisions.reversal_proposal) *report.mutable_reversal_proposal() = *decisions.reversal_proposal;
   if (decisions.reversal) *report.mutable_reversal() = *decisions.reversal;
@@ -94,36 +105,38 @@ std::string etag_of(const v1::Report& report, const ledger::Tally& tally) {
         .add_field(sum.records)
         .add_field(sum.net().text());
   }
-  return digest.finish_hex().substr(0, 20);
+  return digest.finish_hex().substr(0, kEtagLength);
 }
 
-v1::Report build(store::Transaction& transaction, const Manifest& manifest, Detail detail,
-                 ledger::Tally& tally) {
-  batch::JobRepository jobs(transaction);
-  const batch::JobInstance instance = jobs.instance(manifest.id);
+// Adds the unprocessed records to the manifest's tally in `books`, if it counts them.
+v1::Report build(store::Transaction& transaction, const Manifest& manifest, Detail detail, Books& books) {
+  const batch::JobInstance& instance = books.instances.at(manifest.id);
   v1::Report report;
   report.set_manifest_id(std::to_string(manifest.number()));
   report.set_job_instance_id(report.manifest_id());
   report.set_input_sha256(manifest.submission.input_sha256());
   report.set_status(to_proto(instance.status));
   *report.mutable_submission() = manifest.submission;
-  add_decisions(transaction, manifest, report);
+  report.set_self_approved(manifest.self_approved);
+  add_decisions(books.decisions[manifest.id], report);
 
-  tally = imports::load_tally(transaction, manifest.id);
+  ledger::Tally& tally = books.tallies[manifest.id];
   report.set_etag(etag_of(report, tally));
   if (instance.progress.step == 0 && (detail == Detail::kFull || detail == Detail::kCounted)) {
     count_unprocessed(transaction, manifest, tally, report);
   } else if (instance.progress.step == 0) {
     report.set_uncounted("They are counted only in the manifest's own report.");
   }
-  reconcile(report, tally, imports::load_stated_totals(transaction, manifest.id));
+  reconcile(report, tally, books.stated_totals[manifest.id]);
 
   if (detail == Detail::kBrief || detail == Detail::kCounted) {
     report.mutable_submission()->clear_layout();
     report.mutable_submission()->clear_definition_toml();
     return report;
   }
-  for (const auto& execution : jobs.executions(manifest.id)) *report.add_executions() = to_proto(execution);
+  for (const auto& execution : batch::JobRepository(transaction).executions(manifest.id)) {
+    *report.add_executions() = to_proto(execution);
+  }
   report.set_failure(report.executions().rbegin()->failure());
   if (report.counts().rejected() > report.counts().written_off()) {
     for (auto& cause : list_causes(transaction, manifest.id, {}, kCausesInReport)) {
@@ -139,8 +152,18 @@ v1::Report build(store::Transaction& transaction, const Manifest& manifest, Deta
 }  // namespace
 
 v1::Report build_report(store::Transaction& transaction, const Manifest& manifest, Detail detail) {
-  ledger::Tally tally;
-  return build(transaction, manifest, detail, tally);
+  Books books(transaction, {&manifest.id, 1});
+  return build(transaction, manifest, detail, books);
+}
+
+std::vector<v1::Report> build_brief_reports(store::Transaction& transaction,
+                                            std::span<const ManifestId> ids) {
+  Books books(transaction, ids);
+  std::vector<v1::Report> reports;
+  for (const Manifest& manifest : imports::load_manifests(transaction, ids)) {
+    reports.push_back(build(transaction, manifest, Detail::kBrief, books));
+  }
+  return reports;
 }
 
 v1::Progress load_progress(store::Transaction& transaction, const Manifest& manifest) {
@@ -190,13 +213,12 @@ v1::PeriodReport build_period_report(store::Transaction& transaction, const v1::
   *period.mutable_filter() = filter;
   ledger::Tally all;
   int scale = 0;
-  for (const ManifestId id : ids) {
-    const Manifest manifest = imports::load_manifest(transaction, id);
-    ledger::Tally tally;
+  Books books(transaction, ids);
+  for (const Manifest& manifest : imports::load_manifests(transaction, ids)) {
     const v1::Report& report = *period.add_manifests() =
-        build(transaction, manifest, Detail::kCounted, tally);
+        build(transaction, manifest, Detail::kCounted, books);
     if (manifest.standing == Manifest::Standing::kReversed) continue;
-    for (const auto& [key, sum] : tally.sums()) {
+    for (const auto& [key, sum] : books.tallies[manifest.id].sums()) {
       // What an abandoned import did not load is no longer its to account for, and may have been sent again.
       const bool counts =
           report.status() != v1::Execution::ABANDONED || std::get<0>(key) == ledger::Bucket::kAccepted;

@@ -20,6 +20,9 @@ enum class Detail {
 // Unless the manifest's row is locked, `transaction` should be a snapshot.
 v1::Report build_report(store::Transaction& transaction, const Manifest& manifest, Detail detail);
 
+// The same for several, in their order, with no more queries than for one.
+std::vector<v1::Report> build_brief_reports(store::Transaction& transaction, std::span<const ManifestId> ids);
+
 v1::Progress load_progress(store::Transaction& transaction, const Manifest& manifest);
 
 // Newest first, from below `before`.

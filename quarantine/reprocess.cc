@@ -162,12 +162,11 @@ void reprocess(Desk& desk) {
   Reprocessor reprocessor(desk);
   CaseQuery query{.manifest = desk.manifest().id, .condition = kCandidates};
   std::vector<FoundCase> pending;
-  for (auto page = next_cases(desk.transaction(), query); !page.empty();
-       page = next_cases(desk.transaction(), query)) {
+  for_each_page(desk.transaction(), query, [&](std::vector<FoundCase>& page) {
     std::ranges::move(page, std::back_inserter(pending));
     pending.erase(pending.begin(),
                   pending.begin() + static_cast<std::ptrdiff_t>(reprocessor.take(pending, false)));
-  }
+  });
   reprocessor.take(pending, true);
 }
 

@@ -44,8 +44,7 @@ class StoredDossier final : public Dossier {
 
   void for_each_case(const std::function<void(const v1::StoredCase&)>& visit) override {
     CaseQuery query{.manifest = manifest_.id, .after_line = INT64_MIN};
-    for (auto cases = next_cases(transaction_, query); !cases.empty();
-         cases = next_cases(transaction_, query)) {
+    for_each_page(transaction_, query, [&](std::vector<FoundCase>& cases) {
       auto histories = load_histories(transaction_, manifest_.id, cases.front().line(), cases.back().line());
       for (const Case& one : cases) {
         v1::StoredCase stored;
@@ -54,7 +53,7 @@ class StoredDossier final : public Dossier {
         visit(stored);
       }
       check_search_columns(cases, histories);
-    }
+    });
   }
 
   void for_each_paper(const std::function<void(const v1::StoredPaper&)>& visit) override {

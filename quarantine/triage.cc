@@ -76,7 +76,7 @@ void suggest_fix(store::Transaction& transaction, const Manifest& manifest, Case
   CaseQuery query{.manifest = manifest.id, .limit = kRecordsToJudgeFixBy};
   query.filter.set_cause(cause.id());
   query.filter.add_states(Rejection::OPEN);
-  auto cases = next_cases(transaction, query);
+  const auto cases = next_cases(transaction, query);
   if (!field ||
       (cause.code() == imports::code::kInvalidAmount && std::ranges::any_of(cases, reads_both_ways))) {
     return;
@@ -90,11 +90,12 @@ void suggest_fix(store::Transaction& transaction, const Manifest& manifest, Case
     change.set_value(format);
     by_merit.emplace(count_mended(reader, cases, change), change);
   }
-  auto [mended, best] = *by_merit.begin();
+  const auto mended = by_merit.begin()->first;
+  const v1::Change& best = by_merit.begin()->second;
   if (mended == 0 || by_merit.count(mended) > 1) return;
   query.limit = CaseQuery().limit;
   std::int64_t total = mended;
-  while (!(cases = next_cases(transaction, query)).empty()) total += count_mended(reader, cases, best);
+  for_each_page(transaction, query, [&](const auto& page) { total += count_mended(reader, page, best); });
   *cause.mutable_suggestion() = best;
   cause.set_suggestion_mends(total);
 }

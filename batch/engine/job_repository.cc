@@ -113,12 +113,21 @@ void JobRepository::supersede(JobId job, const std::string& reason, const audit:
 }
 
 JobInstance JobRepository::instance(JobId job) {
-  const auto rows = transaction_.exec(
-      "select status, step, checkpoint, commits, reads, skips from lazaret.job_instance where id = $1", job);
-  if (rows.empty()) throw Refusal(Refusal::kNotFound, fmt::format("There is no job {}.", number_of(job)));
-  const auto [status, step, checkpoint, commits, reads, skips] =
-      rows[0].as<std::string, int, std::string, std::int64_t, std::int64_t, std::int64_t>();
-  return {status_named(status), {step, checkpoint, commits, reads, skips}};
+  const auto found = instances({&job, 1});
+  if (found.empty()) throw Refusal(Refusal::kNotFound, fmt::format("There is no job {}.", number_of(job)));
+  return found.at(job);
+}
+
+std::map<JobId, JobInstance> JobRepository::instances(std::span<const JobId> jobs) {
+  std::map<JobId, JobInstance> found;
+  for (const auto row : transaction_.exec("select id, status, step, checkpoint, commits, reads, skips from "
+                                          "lazaret.job_instance where id = any ($1)",
+                                          numbers_of(jobs))) {
+    const auto [job, status, step, checkpoint, commits, reads, skips] =
+        row.as<JobId, std::string, int, std::string, std::int64_t, std::int64_t, std::int64_t>();
+    found[job] = {status_named(status), {step, checkpoint, commits, reads, skips}};
+  }
+  return found;
 }
 
 std::vector<JobExecution> JobRepository::executions(JobId job) {

@@ -6,7 +6,10 @@
 //                       -> FAILED              -> restart: STARTING, or ABANDONED
 #pragma once
 
+#include <map>
 #include <optional>
+#include <ranges>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +17,9 @@
 #include "store/database.h"
 
 namespace lazaret::batch {
+
+// For a statement's parameter.
+inline auto numbers_of(std::span<const JobId> jobs) { return std::views::transform(jobs, number_of); }
 
 class JobRepository {
  public:
@@ -38,6 +44,7 @@ class JobRepository {
   void supersede(JobId job, const std::string& reason, const audit::Actor& actor);
 
   JobInstance instance(JobId job);
+  std::map<JobId, JobInstance> instances(std::span<const JobId> jobs);
   std::vector<JobExecution> executions(JobId job);
   Counts total_counts(JobId job);  // over all steps and executions
 

@@ -139,4 +139,11 @@ Container identify(ByteSource& source) {
   return Container::kPlain;
 }
 
+bool ends_within_a_line(ByteSource& text) {
+  constexpr std::uint64_t kEndBytes = 8;
+  auto end = read_bytes(text, text.size() - std::min(text.size(), kEndBytes), kEndBytes);
+  std::erase_if(end, [](char c) { return c == '\0' || c == '\x1a'; });  // UTF-16's other halves, and Ctrl-Z
+  return !end.ends_with('\n') && !end.ends_with('\r');
+}
+
 }  // namespace lazaret::formats

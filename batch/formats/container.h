@@ -23,4 +23,7 @@ std::uint64_t unpacked_limit(std::uint64_t packed_bytes);
 // Throws FormatError, stating the limit, if `unpacked_bytes` is past it.
 void check_unpacked(std::uint64_t unpacked_bytes, std::uint64_t packed_bytes);
 
+// Whether text has no line end at its end, which is how a file that was cut short ends.
+bool ends_within_a_line(ByteSource& text);
+
 }  // namespace lazaret::formats

@@ -6,6 +6,7 @@
 #include "audit/proof/digest.h"
 #include "batch/engine/job_repository.h"
 #include "batch/formats/amount.h"
+#include "batch/formats/container.h"
 #include "batch/formats/text.h"
 #include "batch/import/books.h"
 #include "batch/import/definition_store.h"
@@ -127,9 +128,7 @@ void Admission::check_controls(store::Database& database, const v1::ImportReques
   });
   // What is missing from a file that was cut off in the middle of a record is more than that record's amount.
   StoredInput text(database, unpacked_->text().id);
-  auto last_bytes = formats::read_bytes(text, text.size() - std::min<std::uint64_t>(text.size(), 2), 2);
-  std::erase(last_bytes, '\0');  // the other half of a line end in UTF-16
-  const bool is_cut_off = ends_in_damage && !last_bytes.ends_with('\n') && !last_bytes.ends_with('\r');
+  const bool is_cut_off = ends_in_damage && formats::ends_within_a_line(text);
   for (v1::Control control : submission_.controls()) {
     ledger::evaluate(control, tally, recipe_.layout);
     if (control.result() == v1::Control::TIED || (control.result() == v1::Control::PENDING && !is_cut_off)) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "audit/proof/digest.h"
+#include "batch/engine/job_repository.h"
 #include "store/compression.h"
 
 namespace lazaret::imports {
@@ -80,24 +81,37 @@ void add_to_tally(store::Transaction& transaction, ManifestId manifest, const le
 }
 
 ledger::Tally load_tally(store::Sql& sql, ManifestId manifest, bool by_cause) {
-  ledger::Tally tally;
-  for (const auto row : sql.exec(R"(
-           select bucket, currency, case when $2 then cause else '' end, sum(records), sum(unknown), sum(positive), sum(negative)
-           from lazaret.tally where manifest_id = $1 group by 1, 2, 3)",
-                                 manifest, by_cause)) {
-    const ledger::Sum sum{row.get<std::int64_t>(3), row.get<std::int64_t>(4), decimal_at(row, 5),
-                          decimal_at(row, 6)};
-    if (sum != ledger::Sum()) tally.at(ledger::bucket_named(row.text(0)), row.text(1), row.text(2)) = sum;
-  }
-  return tally;
+  return load_tallies(sql, {&manifest, 1}, by_cause)[manifest];
 }
 
-std::vector<ledger::StatedTotal> load_stated_totals(store::Sql& sql, ManifestId manifest) {
-  std::vector<ledger::StatedTotal> totals;
-  for (const auto row : sql.exec(
-           "select line, currency, amount from lazaret.stated_total where manifest_id = $1 order by line",
-           manifest)) {
-    totals.push_back({row.get<std::int64_t>(0), row.get<std::string>(1), decimal_at(row, 2)});
+std::map<ManifestId, ledger::Tally> load_tallies(store::Sql& sql, std::span<const ManifestId> manifests,
+                                                 bool by_cause) {
+  std::map<ManifestId, ledger::Tally> tallies;
+  for (const auto row : sql.exec(R"(
+           select manifest_id, bucket, currency, case when $2 then cause else '' end,
+                  sum(records), sum(unknown), sum(positive), sum(negative)
+           from lazaret.tally where manifest_id = any ($1) group by 1, 2, 3, 4)",
+                                 batch::numbers_of(manifests), by_cause)) {
+    const ledger::Sum sum{row.get<std::int64_t>(4), row.get<std::int64_t>(5), decimal_at(row, 6),
+                          decimal_at(row, 7)};
+    if (sum == ledger::Sum()) continue;
+    tallies[row.get<ManifestId>(0)].at(ledger::bucket_named(row.text(1)), row.text(2), row.text(3)) = sum;
+  }
+  return tallies;
+}
+
+StatedTotals load_stated_totals(store::Sql& sql, ManifestId manifest) {
+  return load_stated_totals(sql, {&manifest, 1})[manifest];
+}
+
+std::map<ManifestId, StatedTotals> load_stated_totals(store::Sql& sql,
+                                                      std::span<const ManifestId> manifests) {
+  std::map<ManifestId, StatedTotals> totals;
+  for (const auto row : sql.exec("select manifest_id, line, currency, amount from lazaret.stated_total where "
+                                 "manifest_id = any ($1) order by 1, 2",
+                                 batch::numbers_of(manifests))) {
+    totals[row.get<ManifestId>(0)].push_back(
+        {row.get<std::int64_t>(1), row.get<std::string>(2), decimal_at(row, 3)});
   }
   return totals;
 }

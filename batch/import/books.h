@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,8 +44,12 @@ void add_to_tally(store::Transaction& transaction, ManifestId manifest, const le
 
 // With the causes added together, unless they are asked for.
 ledger::Tally load_tally(store::Sql& sql, ManifestId manifest, bool by_cause = false);
+std::map<ManifestId, ledger::Tally> load_tallies(store::Sql& sql, std::span<const ManifestId> manifests,
+                                                 bool by_cause = false);
 
-std::vector<ledger::StatedTotal> load_stated_totals(store::Sql& sql, ManifestId manifest);
+using StatedTotals = std::vector<ledger::StatedTotal>;
+StatedTotals load_stated_totals(store::Sql& sql, ManifestId manifest);
+std::map<ManifestId, StatedTotals> load_stated_totals(store::Sql& sql, std::span<const ManifestId> manifests);
 
 // In order, a few at a time, so that `visit` may be slow without holding a connection of the database's.
 void for_each_receipt(store::Sql& sql, ManifestId manifest,

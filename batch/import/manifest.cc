@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "batch/engine/job_repository.h"
 #include "batch/formats/text.h"
 
 namespace lazaret::imports {
@@ -14,17 +15,14 @@ namespace {
 constexpr std::array<std::string_view, 4> kStandings = {"open", "signed_off", "reversal_proposed",
                                                         "reversed"};
 
-Manifest read_manifest(store::Sql& sql, ManifestId id, const std::string& locking) {
-  const auto rows = sql.exec(
-      "select submission, input_id, text_id, target_id, fingerprinted, standing, self_approved from "
-      "lazaret.manifest where id = $1" +
-          locking,
-      id);
-  if (rows.empty()) refuse_unknown_manifest(std::to_string(batch::number_of(id)));
-  const auto [submission, input, text, target, fingerprinted, standing] =
-      rows[0]
-          .as<store::Bytes, InputId, InputId, std::int64_t, std::optional<std::vector<std::string>>,
-              std::string_view>();
+constexpr const char* kSelect =
+    "select id, submission, input_id, text_id, target_id, fingerprinted, standing, self_approved from "
+    "lazaret.manifest";
+
+Manifest read_manifest(const store::Row& row) {
+  const auto [id, submission, input, text, target, fingerprinted, standing] =
+      row.as<ManifestId, store::Bytes, InputId, InputId, std::int64_t,
+             std::optional<std::vector<std::string>>, std::string_view>();
   Manifest manifest{
       id,
       {},
@@ -33,12 +31,17 @@ Manifest read_manifest(store::Sql& sql, ManifestId id, const std::string& lockin
       target,
       fingerprinted,
       static_cast<Manifest::Standing>(std::ranges::find(kStandings, standing) - kStandings.begin()),
-      rows[0].get<bool>(6)};
+      row.get<bool>(7)};
   if (!manifest.submission.ParseFromString(submission.value)) {
     throw Refusal(Refusal::kDamagedData,
                   fmt::format("The stored record of manifest {} is damaged.", manifest.number()));
   }
   return manifest;
+}
+
+Manifest read_only_manifest(const store::Result& rows, ManifestId id) {
+  if (rows.empty()) refuse_unknown_manifest(std::to_string(batch::number_of(id)));
+  return read_manifest(rows[0]);
 }
 
 }  // namespace
@@ -60,10 +63,23 @@ void refuse_unknown_manifest(const std::string& id) {
       fmt::format(R"(There is no manifest "{}". `lazaret manifests` lists them.)", formats::excerpt(id, 40)));
 }
 
-Manifest load_manifest(store::Sql& sql, ManifestId id) { return read_manifest(sql, id, ""); }
+Manifest load_manifest(store::Sql& sql, ManifestId id) {
+  return read_only_manifest(sql.exec(fmt::format("{} where id = $1", kSelect), id), id);
+}
+
+std::vector<Manifest> load_manifests(store::Sql& sql, std::span<const ManifestId> ids) {
+  std::vector<Manifest> manifests;
+  for (const auto row :
+       sql.exec(fmt::format("{} where id = any ($1) order by array_position($1, id)", kSelect),
+                batch::numbers_of(ids))) {
+    manifests.push_back(read_manifest(row));
+  }
+  return manifests;
+}
 
 Manifest lock_manifest(store::Transaction& transaction, ManifestId id) {
-  return read_manifest(transaction, id, " for no key update");
+  return read_only_manifest(transaction.exec(fmt::format("{} where id = $1 for no key update", kSelect), id),
+                            id);
 }
 
 std::string content_of(const v1::Submission& submission) {

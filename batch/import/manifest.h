@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,9 @@ ManifestId parse_manifest_id(const std::string& text);
 [[noreturn]] void refuse_unknown_manifest(const std::string& id);
 
 Manifest load_manifest(store::Sql& sql, ManifestId id);
+
+// In the order of `ids`.
+std::vector<Manifest> load_manifests(store::Sql& sql, std::span<const ManifestId> ids);
 
 // Until the transaction ends, nobody else can change its rejections or decide about it.
 Manifest lock_manifest(store::Transaction& transaction, ManifestId id);

@@ -74,16 +74,13 @@ class FileSource final : public formats::ByteSource {
 };
 
 // Cut in the middle of an amount, text still looks sound. A packed file that is cut fails its own checksums.
-bool ends_within_a_line(formats::ByteSource& source) {
+bool looks_cut_short(formats::ByteSource& source) {
   try {
     if (formats::identify(source) != formats::Container::kPlain) return false;
   } catch (const formats::FormatError&) {
     return false;  // the server will refuse it in the same words
   }
-  constexpr std::uint64_t kEndBytes = 8;
-  auto end = formats::read_bytes(source, source.size() - std::min(source.size(), kEndBytes), kEndBytes);
-  std::erase_if(end, [](char c) { return c == '\0' || c == '\x1a'; });  // UTF-16's other halves, and Ctrl-Z
-  return !end.ends_with('\n') && !end.ends_with('\r');
+  return formats::ends_within_a_line(source);
 }
 
 auto content_stamp(const struct stat& file) {
@@ -147,7 +144,7 @@ Arrival::Finding Arrival::look(const fs::path& path, const Rules& rules) {
   }
   if (rules.is_announced) return {State::kComplete};
   if (status.st_size == 0) return {State::kHeld, "It is empty."};
-  if (FileSource source(*file, status.st_size); !rules.any_ending && ends_within_a_line(source)) {
+  if (FileSource source(*file, status.st_size); !rules.any_ending && looks_cut_short(source)) {
     return {
         State::kHeld,
         "It ends in the middle of a line, as a file that was cut short does. If its sender writes no last "

@@ -61,6 +61,8 @@ void get_verifier_key(Call& call);
 void get_checkpoint(Call& call);
 void verify(Call& call);
 void export_evidence(Call& call);
+
+// user_handlers.cc
 v1::ListUsersResponse list_users(Call& call, Transaction& snapshot, const v1::ListUsersRequest& request);
 v1::User add_user(Call& call, Transaction& transaction, const v1::AddUserRequest& request);
 v1::User update_user(Call& call, Transaction& transaction, const v1::UpdateUserRequest& request);

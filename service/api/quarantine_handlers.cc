@@ -5,6 +5,7 @@
 #include "quarantine/proposals.h"
 #include "quarantine/reprocess.h"
 #include "quarantine/review.h"
+#include "quarantine/sheet_edits.h"
 #include "quarantine/spreadsheet.h"
 #include "quarantine/triage.h"
 #include "service/api/handlers.h"

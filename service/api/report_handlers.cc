@@ -4,6 +4,7 @@
 #include "quarantine/loaded_rows.h"
 #include "quarantine/report.h"
 #include "quarantine/report_export.h"
+#include "quarantine/trace.h"
 #include "service/api/handlers.h"
 
 namespace lazaret::service::handlers {
@@ -30,13 +31,13 @@ v1::ListManifestsResponse list_manifests(Call& call, Transaction& snapshot,
   const auto before =
       position.empty() ? std::nullopt : std::optional(imports::ManifestId{number_in_page_token(position)});
   v1::ListManifestsResponse response;
-  for (const auto id :
-       quarantine::find_manifests(snapshot, request.filter(), call.scope(), before, size + 1)) {
-    if (response.manifests_size() == size) {
-      response.set_next_page_token(encode_page_token(response.manifests().rbegin()->manifest_id()));
-      break;
-    }
-    *response.add_manifests() = build_report(snapshot, imports::load_manifest(snapshot, id), Detail::kBrief);
+  auto ids = quarantine::find_manifests(snapshot, request.filter(), call.scope(), before, size + 1);
+  if (std::ssize(ids) > size) {
+    ids.pop_back();
+    response.set_next_page_token(encode_page_token(std::to_string(batch::number_of(ids.back()))));
+  }
+  for (auto& report : quarantine::build_brief_reports(snapshot, ids)) {
+    *response.add_manifests() = std::move(report);
   }
   return response;
 }
