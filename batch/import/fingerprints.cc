@@ -17,6 +17,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "field digests are stored as they lie in memory");
 
 constexpr char kConstant = '=';
+constexpr int kIndexedBits = 48;
 constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
 
 }  // namespace
@@ -68,7 +69,10 @@ std::vector<Fingerprint> FieldDigests::fingerprints(std::int64_t target_id, cons
   for (std::size_t record = 0; record < prints.size(); ++record) {
     std::ranges::transform(starts, picked.begin(), [&](std::size_t start) { return words_[start + record]; });
     const auto hash = XXH3_128bits_withSeed(picked.data(), picked.size() * kWordBytes, seed);
-    prints[record] = {static_cast<std::int64_t>(hash.high64), static_cast<std::int64_t>(hash.low64), record};
+    // With the table in front, its part of the index stays as small as its own history.
+    const auto indexed =
+        static_cast<std::uint64_t>(target_id) << kIndexedBits | hash.high64 >> (64 - kIndexedBits);
+    prints[record] = {static_cast<std::int64_t>(indexed), static_cast<std::int64_t>(hash.low64), record};
   }
   std::ranges::sort(prints);  // so that the index is walked once, from left to right
   return prints;

@@ -1,4 +1,4 @@
-// How the guard against repeats knows a record: by a 128-bit hash of its typed values in some set of fields,
+// How the guard against repeats knows a record: by a 112-bit hash of its typed values in some set of fields,
 // the *basis*. A digest of each field is kept too, so that fingerprints on a smaller basis can be made later
 // without reading the file again.
 #pragma once
@@ -22,7 +22,7 @@ using FieldNames = std::vector<std::string>;
 FieldNames supplied_fields(const v1::Layout& layout);
 
 struct Fingerprint {
-  std::int64_t hash;  // the half that is indexed
+  std::int64_t hash;  // the part that is indexed
   std::int64_t rest;
   std::size_t record;  // its place in the FieldDigests
 

@@ -53,7 +53,7 @@ create table lazaret.fingerprint_basis (
 
 create table lazaret.fingerprint (
   hash        bigint not null,  -- of the target, the basis and the record's values
-  rest        bigint not null,  -- the hash's other half
+  rest        bigint not null,  -- more bits of that hash
   manifest_id bigint not null,
   line        bigint not null
 );
