@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -19,6 +20,21 @@ constexpr auto kMaxWaitWithLocks = std::chrono::seconds(1);
 constexpr int kMaxLanes = 4;
 
 constexpr std::size_t kMaxFaultsShown = 20;
+constexpr auto kWaitForCore = std::chrono::milliseconds(20);
+
+// Counts the lanes that are at work in this process, in whichever step, for as long as it lives.
+class Shift {
+ public:
+  Shift() : others_(at_work_++) {}
+  Shift(const Shift&) = delete;
+  ~Shift() { --at_work_; }
+
+  bool is_one_too_many() const { return others_ >= ChunkLoop::lanes(); }
+
+ private:
+  static inline std::atomic<int> at_work_ = 0;
+  const int others_;
+};
 
 }  // namespace
 
@@ -41,6 +57,12 @@ class ChunkLoop::Turns {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || serving_ == ticket; });
     return !closed_;
+  }
+
+  // False if the turns are closed by then.
+  bool rest() {
+    std::unique_lock lock(mutex_);
+    return !changed_.wait_for(lock, kWaitForCore, [&] { return closed_; });
   }
 
   void pass() {
@@ -94,6 +116,13 @@ void ChunkLoop::run(StepContext& context) {
 
 void ChunkLoop::run_lane(int lane, StepContext& context, Turns& turns) {
   for (Filled chunk;;) {
+    // Where other steps keep the cores busy, a second lane would only cost memory and contention.
+    std::optional<Shift> shift(std::in_place);
+    for (; lane > 0 && shift->is_one_too_many(); shift.emplace()) {
+      shift.reset();
+      if (!turns.rest()) return;
+    }
+
     std::int64_t ticket = 0;
     std::exception_ptr read_failure;
     {

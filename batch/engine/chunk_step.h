@@ -2,6 +2,7 @@
 // the skip listener do, the counts, the checkpoint and an audit event commit together or not at all.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -28,6 +29,7 @@ class ChunkStep final : public ChunkLoop {
  private:
   // A group may stretch a chunk to this many times its weight.
   static constexpr std::size_t kMaxStretch = 8;
+  static constexpr std::size_t kMaxReserved = 1 << 14;
 
   struct Lane {
     std::vector<Item<Out>> items;  // never shrinks
@@ -46,6 +48,7 @@ class ChunkStep final : public ChunkLoop {
   void fill(int index, Filled& filled) override {
     Lane& lane = lanes_[index];
     lane.size = 0;
+    lane.items.reserve(std::min(options().size, kMaxReserved) + 1);
     filled.is_last = false;
     for (std::size_t count = 0, weight = 0;; ++lane.size) {
       const bool is_full = count >= options().size || weight >= options().weight;
