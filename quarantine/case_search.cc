@@ -117,7 +117,10 @@ std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
   // Until it has statistics of a new import, the planner would fetch and sort all later cases for each page.
   // This is never committed, so the settings do not reach the triggers of a target table.
   store::Transaction in_index_order = sql.begin();
-  in_index_order.exec("set local enable_bitmapscan = off; set local enable_sort = off");
+  // Named lines are the exception: before PostgreSQL 17, the index finds those only if they may be sorted
+  // after.
+  in_index_order.exec(fmt::format("set local enable_bitmapscan = off; set local enable_sort = {}",
+                                  !query.filter.lines().empty()));
   const bool searches_a_manifest = query.manifest && !names_records(query.filter);
   std::vector<std::string> conditions = {names_a_kind(query.filter) ? kIsOfWantedKind : kAnyKind};
   // A caller's transaction has a snapshot or the manifest's lock, so no case changes its kind meanwhile.
