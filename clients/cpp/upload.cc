@@ -22,6 +22,7 @@ std::string Client::upload_file(const std::filesystem::path& path, const OnUploa
   std::string upload_id;
   const auto attempt = [&] {
     InputFile file(path);
+    if (on_upload) on_upload(0, file.size());
     std::uint64_t sent = 0;
     const auto next = [&](v1::UploadRequest& part) {
       if (part.has_total_bytes()) return false;
