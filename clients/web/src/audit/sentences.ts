@@ -18,6 +18,7 @@ const SENTENCES: Record<string, string | ((detail: Detail) => string)> = {
   user_updated: (d) => `changed the user ${d("user")}`,
   token_replaced: (d) => `replaced the token of ${d("user")}`,
   admin_reset: "gave the user admin a new token, from the server's own machine",
+  database_restored: "restored the database from a backup",
   webhook_added: (d) => `added ${webhook(d)}, for ${d("events").replaceAll(",", ", ")}`,
   webhook_removed: (d) => `removed ${webhook(d)}, with ${undelivered(d)}`,
   webhook_retried: (d) => `retried ${webhook(d)}, with ${undelivered(d)}`,
