@@ -123,8 +123,11 @@ std::vector<FoundCase> next_cases(store::Sql& sql, CaseQuery& query) {
                                   !query.filter.lines().empty()));
   const bool searches_a_manifest = query.manifest && !names_records(query.filter);
   std::vector<std::string> conditions = {names_a_kind(query.filter) ? kIsOfWantedKind : kAnyKind};
+  // A full batch is part of a pass through them all, which may be leaving dead entries for the search to step
+  // over.
+  const bool is_a_page = query.limit < CaseQuery().limit;
   // A caller's transaction has a snapshot or the manifest's lock, so no case changes its kind meanwhile.
-  if (searches_a_manifest && names_a_kind(query.filter) && !sql.is_concurrent()) {
+  if (searches_a_manifest && is_a_page && names_a_kind(query.filter) && !sql.is_concurrent()) {
     conditions = conditions_by_kind(in_index_order, query);
     if (conditions.empty()) return {};
   }

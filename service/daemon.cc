@@ -82,6 +82,7 @@ void serve(const Options& options) {
   if (!options.http.empty() && options.http != "off") check_transport(options, "--http", options.http);
   const sigset_t stop_signals = block_stop_signals();
   mallopt(M_ARENA_MAX, 4);  // each arena keeps its own high-water mark
+  mallopt(M_MXFAST, 0);     // merging the fast bins again took a seventh of a bulk approval
 
   Site site(options, Site::kServer);
   fs::remove(options.data / wire::kAddressFile);
