@@ -60,7 +60,7 @@ def long_log(bench: Bench) -> None:
     server.reset_peak_memory()
     resting = server.peak_megabytes()
     seconds = time_verify(events, bench.cli)
-    growth = f"memory grew by {server.peak_megabytes() - resting:.0f} MB"
+    growth = f"memory grew by {max(0.0, server.peak_megabytes() - resting):.0f} MB"
     bench.record(Table.OTHER, f"Verifying {bench.rows:,} events", seconds, "s", 10, note=growth)
     bench.stage.maintain("vacuum analyze")  # or autovacuum would, during a later timing
 
