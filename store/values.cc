@@ -47,7 +47,8 @@ void Array::add(std::string_view element) {
   for (auto at = element.begin(); at != element.end();) {
     const auto special = std::find_if(at, element.end(), [](char c) { return c == '"' || c == '\\'; });
     elements_.append(at, special);
-    if ((at = special) != element.end()) (elements_ += '\\') += *at++;
+    at = special;
+    if (at != element.end()) (elements_ += '\\') += *at++;
   }
   elements_ += '"';
 }
