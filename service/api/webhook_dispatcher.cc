@@ -68,7 +68,8 @@ void record_failure(store::Transaction& transaction, const WebhookSender::Outcom
     transaction.exec("update lazaret.delivery set state = 'FAILED', due_at = null where id = $1",
                      request.delivery_id);
   } else {
-    const auto delay = std::clamp(outcome.retry_after, kBackoff.at(attempts - 1), kBackoff.back());
+    constexpr std::chrono::seconds kMaxRetryAfter = std::chrono::hours(6);  // where newer libcurls cut it off
+    const auto delay = std::max(std::min(outcome.retry_after, kMaxRetryAfter), kBackoff.at(attempts - 1));
     // Up to a tenth longer, so that deliveries which failed together do not return together.
     transaction.exec(
         "update lazaret.delivery set due_at = now() + $2 * (1 + random() / 10) * interval '1s' where id = $1",

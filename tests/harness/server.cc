@@ -75,7 +75,8 @@ void Server::start_again() {
 }
 
 std::string Server::get(const std::string& path, const std::string& token) const {
-  return run({"curl", "--silent", "--noproxy", "*", "--write-out", "%{http_code}", "--oauth2-bearer", token,
+  return run({"curl", "--silent", "--noproxy", "*", "--write-out", "%{http_code}", "--header",
+              token.empty() ? "Authorization:" : "Authorization: Bearer " + token,
               first_line(data_ / "console") + path})
       .out;
 }

@@ -247,7 +247,7 @@ TEST_F(Webhooks, AFailingDeliveryBacksOffIsGivenUpAndCanBeRetried) {
   import_one();
   wait_until_all("state = 'FAILED'");
   EXPECT_THAT(sql(R"(select seconds between least and least * 1.1
-                     from waits full join unnest('{5,60,1000,86400,7200,18000,36000,50400,72000,86400}'::int[])
+                     from waits full join unnest('{5,60,1000,21600,7200,18000,36000,50400,72000,86400}'::int[])
                        with ordinality planned (least, attempt) using (attempt))"),
               AllOf(SizeIs(10), Each("t")));
   EXPECT_THAT(deliveries(R"({"states": ["FAILED"]})"), ElementsAre("1 1 FAILED HTTP 503"));
