@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <google/protobuf/util/time_util.h>
 
-#include "store/errors.h"
+#include "store/refusal.h"
 
 namespace lazaret::quarantine {
 namespace {

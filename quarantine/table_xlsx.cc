@@ -8,8 +8,8 @@
 
 #include "batch/formats/text.h"
 #include "quarantine/table_writer.h"
-#include "store/errors.h"
 #include "store/file.h"
+#include "store/refusal.h"
 
 namespace lazaret::quarantine {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "store/errors.h"
+#include "store/refusal.h"
 
 namespace lazaret::store {
 namespace {

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "store/errors.h"
+#include "store/refusal.h"
 #include "store/values.h"
 
 namespace lazaret::store {

@@ -1,4 +1,5 @@
-// The failures that callers treat differently: one that a row caused, one that may pass, and the rest.
+// The database's failures that callers treat differently: one that a row caused, one that may pass, and the
+// rest.
 //
 // PostgreSQL's messages quote row data. Show them to users, but log only loggable().
 #pragma once
@@ -9,46 +10,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace lazaret {
-
-// The request cannot be carried out as it stands, and nothing has changed.
-class Refusal : public std::runtime_error {
- public:
-  // The API's stable error reasons.
-  enum Reason {
-    kInvalidRequest,
-    kInvalidDefinition,
-    kInvalidTarget,
-    kUnreadableFile,
-    kUploadIncomplete,
-    kLayoutMismatch,
-    kAmbiguousLayout,
-    kControlMismatch,
-    kInvalidCorrection,
-    kRequestIdReused,
-    kInputChanged,
-    kNotFound,
-    kAlreadyExists,
-    kUnauthenticated,
-    kNotAllowed,
-    kOwnWork,
-    kWrongState,
-    kTargetChanged,
-    kLogInconsistent,
-    kStaleEtag,
-    kDamagedData,
-  };
-
-  Refusal(Reason reason, const std::string& message) : std::runtime_error(message), reason_(reason) {}
-
-  Reason reason() const { return reason_; }
-  const char* reason_name() const;  // INVALID_REQUEST and so on
-
- private:
-  Reason reason_;
-};
-
-namespace store {
+namespace lazaret::store {
 
 struct Diagnosis {
   std::string sqlstate;  // empty if the server sent none
@@ -56,8 +18,8 @@ struct Diagnosis {
   std::string detail;
   std::string constraint;
   std::string column;
-  std::optional<std::size_t>
-      copy_line;  // from 1. Only a hint: it is absent for foreign keys, and translated.
+  // From 1. Only a hint: it is absent for foreign keys, and translated.
+  std::optional<std::size_t> copy_line;
 };
 
 // Reads libpq's verbose form of an error.
@@ -92,11 +54,16 @@ class CommitInDoubt : public TemporaryError {
   using TemporaryError::TemporaryError;
 };
 
+// The database has no room to write. That passes only when someone makes room, however long they take.
+class DiskFull : public TemporaryError {
+ public:
+  using TemporaryError::TemporaryError;
+};
+
 // Throws the type above that the SQLSTATE calls for.
 [[noreturn]] void raise(Diagnosis diagnosis);
 
 // What kind of failure this is, in words that hold no row data.
 std::string loggable(const std::exception& failure);
 
-}  // namespace store
-}  // namespace lazaret
+}  // namespace lazaret::store

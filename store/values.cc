@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "store/errors.h"
+#include "store/refusal.h"
 
 namespace lazaret::store {
 namespace {
@@ -33,6 +33,17 @@ bool may_need_escapes(std::string_view text) {
     if (has_special_byte<std::uint64_t>(begin + at)) return true;
   }
   return has_special_byte<std::uint64_t>(begin + text.size() - 8);
+}
+
+void append_copy_bytes(std::string& line, std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  line += "\\\\x";
+  line.resize(line.size() + 2 * bytes.size());
+  auto digit = line.end() - 2 * std::ssize(bytes);
+  for (const unsigned char byte : bytes) {
+    *digit++ = kDigits[byte >> 4];
+    *digit++ = kDigits[byte & 15];
+  }
 }
 
 }  // namespace
@@ -88,17 +99,6 @@ void append_copy_text(std::string& line, std::string_view text) {
       case '\r': line += "\\r"; break;
       default: line += c;
     }
-  }
-}
-
-void append_copy_bytes(std::string& line, std::string_view bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  line += "\\\\x";
-  line.resize(line.size() + 2 * bytes.size());
-  auto digit = line.end() - 2 * std::ssize(bytes);
-  for (const unsigned char byte : bytes) {
-    *digit++ = kDigits[byte >> 4];
-    *digit++ = kDigits[byte & 15];
   }
 }
 

@@ -71,9 +71,8 @@ inline std::optional<std::string_view> unless_empty(std::string_view text) {
 
 std::string quote_name(std::string_view name);
 
-// Append one value to a line of COPY's text format.
+// Appends one value to a line of COPY's text format.
 void append_copy_text(std::string& line, std::string_view text);
-void append_copy_bytes(std::string& line, std::string_view bytes);
 constexpr std::string_view kCopyNull = "\\N";
 
 // The value that append_copy_text() wrote.

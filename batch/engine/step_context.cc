@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "batch/engine/job_repository.h"
-#include "store/disk_full.h"
 #include "store/locks.h"
 
 namespace lazaret::batch {

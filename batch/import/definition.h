@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/errors.h"
+#include "store/refusal.h"
 
 namespace lazaret::imports {
 

@@ -10,7 +10,6 @@
 #include "batch/import/spelling.h"
 #include "service/api/handlers.h"
 #include "service/api/once.h"
-#include "store/disk_full.h"
 
 namespace lazaret::service {
 namespace {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "audit/proof/digest.h"
-#include "store/errors.h"
+#include "store/refusal.h"
 
 namespace lazaret::service {
 namespace {
