@@ -72,7 +72,12 @@ class AmountReader {
       : text_(text), mark_(mark == DecimalMark::kPoint ? '.' : ',') {}
 
   std::optional<Amount> read() {
-    if (!take_prefix() || !take_number() || !take_suffix()) return std::nullopt;
+    const std::string_view whole = text_;
+    if (!take_prefix()) {
+      const auto symbol = read_dash(whole).value_or("");
+      return symbol.empty() ? std::nullopt : std::optional(Amount{.symbol = symbol});
+    }
+    if (!take_number() || !take_suffix()) return std::nullopt;
     if (signs_ > 1 || bracket_open_) return std::nullopt;
     if (negative_) amount_.value = -amount_.value;
     return amount_;
@@ -220,6 +225,15 @@ class AmountReader {
 };
 
 }  // namespace
+
+std::optional<std::string_view> read_dash(std::string_view text) {
+  for (const std::string_view dash : {"-", "\u2013", "\u2014"}) {
+    if (!text.starts_with(dash) && !text.ends_with(dash)) continue;
+    const auto rest = trim(text.substr(text.starts_with(dash) ? dash.size() : 0, text.size() - dash.size()));
+    if (rest.empty() || is_currency(rest)) return rest;
+  }
+  return std::nullopt;
+}
 
 std::optional<Amount> read_amount(std::string_view text, DecimalMark mark) {
   return AmountReader(text, mark).read();

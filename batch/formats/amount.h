@@ -25,8 +25,12 @@ struct Amount {
 
 // Empty unless the whole of `text` (already trimmed) is well formed under `mark`. Thousands must be grouped
 // correctly and by one kind of mark. Exponents, NaN, percentages and two signs are not amounts; a CR
-// or DR counts as a sign. A dash straight after the mark stands for no cents: 12.- is twelve.
+// or DR counts as a sign. A dash straight after the mark stands for no cents: 12.- is twelve. One
+// beside nothing but a currency, as in £-, is how a spreadsheet's accounting style shows zero.
 std::optional<Amount> read_amount(std::string_view text, DecimalMark mark);
+
+// If `text` is a dash, alone or beside a currency: that currency, which may be empty.
+std::optional<std::string_view> read_dash(std::string_view text);
 
 // Whether `text` is a currency symbol or an ISO 4217 code. Signs for a fraction of a unit, such as ¢, and
 // letters that could be a multiplier, such as K, are not.

@@ -33,13 +33,7 @@ bool is_marked(std::string_view text) {
 // In one of a pair of debit and credit columns, a dash is how a spreadsheet shows nothing.
 Cell side_at(const formats::Record& record, int column) {
   const Cell cell = cell_at(record, column);
-  for (const std::string_view dash : {"-", "–", "—"}) {
-    if (!cell.text.starts_with(dash) && !cell.text.ends_with(dash)) continue;
-    const auto rest = formats::trim(
-        cell.text.substr(cell.text.starts_with(dash) ? dash.size() : 0, cell.text.size() - dash.size()));
-    if (rest.empty() || formats::is_currency(rest)) return {};
-  }
-  return cell;
+  return formats::read_dash(cell.text) ? Cell() : cell;
 }
 
 }  // namespace

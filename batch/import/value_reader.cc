@@ -137,6 +137,9 @@ Fault ValueReader::read(const formats::Cell& cell, Number& number) const {
     return {not_a_number().code,
             "is in scientific notation, which may have dropped digits. Write it out in full."};
   }
+  if (!amount && formats::read_dash(cell.text)) {
+    return {not_a_number().code, "is a dash, which could mean zero or no value."};
+  }
   if (!amount || fault) return fault ? fault : not_a_number();
   number = {amount->value, amount->has_decimal_mark && !column_.scale ? written_decimals(cell.text) : 0,
             amount->symbol};

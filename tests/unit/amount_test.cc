@@ -111,6 +111,10 @@ TEST(Amount, TakesADashAfterTheMarkForNoCents) {
   expect_refused({"12. -", "12.---", ".-"});
 }
 
+TEST(Amount, TakesADashBesideACurrencyForZero) {
+  expect_readings({{"$-", "0 $", "0 $"}, {"£ \u2013", "0 £", "0 £"}, {"-   €", "0 €", "0 €"}});
+}
+
 TEST(Amount, KeepsTheSymbolAsWritten) {
   for (const std::string symbol : {"$",   "£",  "€",  "¥",   "₹",    "₿",  "US$", "A$",  "R$",  "CN¥", "kr",
                                    "kr.", "zł", "Kč", "Fr.", "руб.", "円", "EUR", "eur", "KES", "DEM"}) {
@@ -136,8 +140,8 @@ TEST(Amount, RefusesWhatIsNotACurrency) {
 }
 
 TEST(Amount, RefusesWhatIsNotANumber) {
-  expect_refused({"", "-", "+", ".", "$", "$ -", "()", "CR", "1e400", "9.09495E-13", "NaN", "Infinity",
-                  "0x10", "###########", "1/2", "1-2", "2026-01-31"});
+  expect_refused({"", "-", "+", ".", "$", "$ --", "- $ -", "abc-", "()", "CR", "1e400", "9.09495E-13", "NaN",
+                  "Infinity", "0x10", "###########", "1/2", "1-2", "2026-01-31"});
   EXPECT_EQ(read(std::string("1\0", 2)), "");
 }
 
