@@ -47,7 +47,7 @@ void ColumnProfile::observe(const formats::Cell& cell) {
   if (text.empty()) return;
   if (values_++ == 0) example_ = formats::excerpt(text, 40);
   counts_rows_ = counts_rows_ && text == std::to_string(values_);
-  is_unique_ = is_unique_ && seen_.insert(std::hash<std::string_view>()(text)).second;
+  seen_.insert(std::hash<std::string_view>()(text));
   currencies_ += text.size() == 3 && formats::is_currency(text);
   const auto is_mark = [&](std::array<std::string_view, 3> words, std::array<std::string_view, 2> letters) {
     const auto is_text = [&](std::string_view mark) { return formats::equals_ignoring_case(text, mark); };
@@ -130,11 +130,22 @@ Column ColumnProfile::column() const {
   return {.kind = Column::kText, .type = "text"};
 }
 
-bool ColumnProfile::could_be_key() const {
+bool ColumnProfile::could_identify_records() const {
   const bool is_someone_elses =
       is_called({"customer", "supplier", "vendor", "account", "merchant", "line", "row"});
-  return is_unique_ && values_ == cells_ && values_ > 1 && is_called({"id", "uuid", "guid"}) &&
-         !is_someone_elses && (!counts_rows_ || words_.size() > 1) && column().kind == Column::kText;
+  return values_ > 1 && !is_someone_elses && (!counts_rows_ || words_.size() > 1) &&
+         column().kind == Column::kText;
+}
+
+bool ColumnProfile::could_be_key() const {
+  return could_identify_records() && std::ssize(seen_) == cells_ && is_called({"id", "uuid", "guid"});
+}
+
+bool ColumnProfile::looks_like_key() const {
+  const bool is_named_so =
+      header_.find('#') != std::string::npos ||
+      is_called({"id", "uuid", "guid", "no", "nr", "num", "number", "ref", "reference", "invoice"});
+  return could_identify_records() && std::ssize(seen_) * 5 >= cells_ * 4 && is_named_so;
 }
 
 }  // namespace lazaret::imports

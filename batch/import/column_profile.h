@@ -42,8 +42,12 @@ class ColumnProfile {
   // file.
   bool could_be_key() const;
 
+  // Less than that, and so only worth a mention: an invoice's number, or an id with a few repeats or gaps.
+  bool looks_like_key() const;
+
  private:
   bool is_most(std::int64_t count) const { return count > 0 && count * 3 >= values_ * 2; }
+  bool could_identify_records() const;
 
   std::string header_;
   std::vector<std::string> words_;
@@ -65,7 +69,6 @@ class ColumnProfile {
   std::int64_t debit_marks_ = 0;
   std::int64_t negatives_ = 0;
   bool counts_rows_ = true;
-  bool is_unique_ = true;
   std::unordered_set<std::size_t> seen_;
 };
 

@@ -14,19 +14,62 @@ namespace {
 
 using store::quote_name;
 
-void create_table(store::Transaction& transaction, const Definition& definition, const audit::Actor& actor) {
+// A type cannot be a parameter, so nothing but the shape of a type's name gets through.
+bool is_type_name(const std::string& text) {
+  return RE2::FullMatch(
+      text, R"((?i)[a-z_][\w.]*( precision| varying)?( ?\(\d+(, ?\d+)?\))?( with(out)? time zone)?)");
+}
+
+void run_create(store::Transaction& transaction, const std::string& statements) {
+  try {
+    transaction.exec(statements);
+  } catch (const store::TemporaryError&) {
+    throw;
+  } catch (const store::DatabaseError& error) {
+    throw Refusal(Refusal::kInvalidTarget,
+                  fmt::format("The table could not be created: {}.{}", error.what(),
+                              error.diagnosis().sqlstate == "42501"
+                                  ? " Create it yourself, or grant the service's role CREATE on its schema."
+                                  : ""));
+  }
+}
+
+// Where a table that exists is not what would have been created. Only PostgreSQL knows that decimal is
+// numeric.
+std::vector<std::string> compare_types(store::Transaction& transaction, const Definition& definition,
+                                       const Target& target) {
+  std::vector<std::string> columns;
+  for (const auto& field : definition.fields) {
+    if (is_type_name(field.type)) columns.push_back(fmt::format("{} {}", quote_name(field.name), field.type));
+  }
+  store::Transaction discarded = transaction.begin();
+  run_create(discarded, fmt::format("create temp table lazaret_wanted ({})", fmt::join(columns, ", ")));
+  std::vector<std::string> notes;
+  for (const auto row : discarded.exec(R"(
+           select attname, format_type(have.atttypid, have.atttypmod), format_type(want.atttypid, want.atttypmod)
+           from pg_attribute have join pg_attribute want using (attname)
+           where have.attrelid = $1 and want.attrelid = 'pg_temp.lazaret_wanted'::regclass
+             and (have.atttypid, have.atttypmod) <> (want.atttypid, want.atttypmod)
+           order by have.attnum)",
+                                       target.oid)) {
+    notes.push_back(fmt::format(
+        "{} exists already, and is left as it is. Its column {} stays {}, not {}, until you alter the table.",
+        target.name, row.text(0), row.text(1), row.text(2)));
+  }
+  return notes;
+}
+
+// False if it exists.
+bool create_table(store::Transaction& transaction, const Definition& definition, const audit::Actor& actor) {
   const auto table = qualify(transaction, definition.table);
-  if (transaction.exec("select to_regclass($1) is not null", table).value<bool>()) return;
+  if (transaction.exec("select to_regclass($1) is not null", table).value<bool>()) return false;
   if (definition.fields.empty()) {
     refuse_definition("To create the table, each of its columns needs a [fields.NAME] with a `type`.");
   }
 
   std::vector<std::string> parts;
   for (const auto& field : definition.fields) {
-    // A type cannot be a parameter, so nothing but the shape of a type's name gets through.
-    if (!RE2::FullMatch(
-            field.type,
-            R"((?i)[a-z_][\w.]*( precision| varying)?( ?\(\d+(, ?\d+)?\))?( with(out)? time zone)?)")) {
+    if (!is_type_name(field.type)) {
       refuse_definition(fmt::format(
           R"x(To create the table, fields.{} needs a `type`, such as "text", "date" or "numeric(18,2)".)x",
           formats::excerpt(field.name)));
@@ -40,19 +83,10 @@ void create_table(store::Transaction& transaction, const Definition& definition,
   if (!key.empty()) parts.push_back(fmt::format("primary key ({})", fmt::join(key, ", ")));
 
   const auto statement = fmt::format("create table {} ({})", table, fmt::join(parts, ", "));
-  try {
-    transaction.exec(
-        fmt::format("{}; create index on {} using brin ({})", statement, table, kManifestColumn));
-  } catch (const store::TemporaryError&) {
-    throw;
-  } catch (const store::DatabaseError& error) {
-    throw Refusal(Refusal::kInvalidTarget,
-                  fmt::format("The table could not be created: {}.{}", error.what(),
-                              error.diagnosis().sqlstate == "42501"
-                                  ? " Create it yourself, or grant the service's role CREATE on its schema."
-                                  : ""));
-  }
+  run_create(transaction,
+             fmt::format("{}; create index on {} using brin ({})", statement, table, kManifestColumn));
   audit::append(transaction, actor, {"table_created", std::nullopt, {{"statement", statement}}});
+  return true;
 }
 
 }  // namespace
@@ -65,17 +99,18 @@ v1::Definition define(store::Transaction& transaction, const v1::DefineRequest& 
     refuse_definition("`name` may have up to 100 letters, digits, spaces, points, hyphens and underscores.");
   }
   lock(transaction, store::LockSpace::kDefinition);
-  if (request.create_table()) create_table(transaction, definition, actor);
+  const bool is_kept = request.create_table() && !create_table(transaction, definition, actor);
   const Target target = inspect(transaction, definition.table);
-  const auto notes = check_fit(definition, target);
+  auto notes = check_fit(definition, target);
+  if (is_kept) std::ranges::move(compare_types(transaction, definition, target), std::back_inserter(notes));
 
   const auto before = list_definitions(transaction, {definition.name}, "", 1);
   if (before.empty() || before[0].toml() != request.toml()) {
     const int version = before.empty() ? 1 : before[0].version() + 1;
-    transaction.exec(
-        "insert into lazaret.definition (name, version, table_name, toml, created_by) values ($1, $2, $3, "
-        "$4, $5)",
-        definition.name, version, target.name, request.toml(), actor.name);
+    transaction.exec(R"(
+        insert into lazaret.definition (name, version, table_name, toml, created_by)
+        values ($1, $2, $3, $4, $5))",
+                     definition.name, version, target.name, request.toml(), actor.name);
     audit::append(transaction, actor,
                   {"defined",
                    std::nullopt,
@@ -121,12 +156,11 @@ std::vector<v1::Definition> list_definitions(store::Sql& sql, const std::vector<
 }
 
 std::optional<std::string> definition_for_table(store::Sql& sql, const std::string& table) {
-  return sql
-      .exec(
-          "select min(name) from (select distinct on (name) * from lazaret.definition order by name, version "
-          "desc) newest where table_name = $1",
-          table)
-      .value<std::optional<std::string>>();
+  const auto names = sql.exec(R"(
+      select min(name) from (select distinct on (name) * from lazaret.definition order by name, version desc) newest
+      where table_name = $1)",
+                              table);
+  return names.value<std::optional<std::string>>();
 }
 
 }  // namespace lazaret::imports

@@ -103,6 +103,7 @@ class Drafter {
       field.column.name =
           unique_name(name.empty() ? fmt::format("column_{}", &profile - profiles_.data() + 1) : name);
       if (key_.empty() && profile.could_be_key()) key_ = field.column.name;
+      if (likely_key_.empty() && profile.looks_like_key()) likely_key_ = field.column.name;
       if (currency_.empty() && profile.holds_currencies() && !profile.is_called({"original"})) {
         currency_ = field.column.name;
       }
@@ -153,6 +154,7 @@ class Drafter {
   }
 
   std::string render_spelling(const Drafted& field, const Recipe& recipe) const;
+  std::string render_key() const;
   std::string render_file(const Recipe* recipe) const;
   std::string render(const Recipe* recipe) const;
 
@@ -165,6 +167,7 @@ class Drafter {
   std::set<std::string> names_ = {kManifestColumn, kLineColumn, "xmin", "xmax",
                                   "cmin",          "cmax",      "ctid", "tableoid"};
   std::string key_;
+  std::string likely_key_;
   std::string amount_;
   std::string currency_;
 };
@@ -202,6 +205,18 @@ std::string Drafter::render_spelling(const Drafted& field, const Recipe& recipe)
   return formats.empty() ? text : text + fmt::format("date_formats = {}\n", toml_list(formats));
 }
 
+std::string Drafter::render_key() const {
+  if (!key_.empty()) return fmt::format("key = [{}]  # unique in the sample\n", toml_string(key_));
+  if (likely_key_.empty()) {
+    return "# No column looks like a unique id, so repeats are caught by comparing whole rows.\n";
+  }
+  return fmt::format(
+      "# With no key, repeats are caught by comparing whole rows. If this names one record in all files, set "
+      "it:\n"
+      "# key = [{}]\n",
+      toml_string(likely_key_));
+}
+
 std::string Drafter::render_file(const Recipe* recipe) const {
   std::string text = "\n[file]\n";
   if (header_.line == 0) text += "header = false\n";
@@ -228,9 +243,7 @@ std::string Drafter::render(const Recipe* recipe) const {
       "name = {}\ntable = {}\n",
       kManifestColumn, kLineColumn, toml_string(request_.name()),
       toml_string(recipe != nullptr ? recipe->definition.table : "public." + table));
-  text += key_.empty()
-              ? "# No column looks like a unique id, so repeats are caught by comparing whole rows.\n"
-              : fmt::format("key = [{}]  # unique in the sample\n", toml_string(key_));
+  text += render_key();
   text += fmt::format("amount = {}  # the field that totals add up\n", toml_string(amount_));
   if (!currency_.empty()) text += fmt::format("currency = {}\n", toml_string(currency_));
   text += render_file(recipe);
