@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "batch/formats/encoding.h"
 #include "batch/formats/text.h"
 #include "batch/import/probes.h"
 
@@ -27,13 +28,14 @@ std::string show_amount(const std::string& amount, const v1::Layout& layout) {
   return value ? value->text(layout.amount_scale()) : "";
 }
 
-v1::Rejection to_rejection(const FoundCase& one, const v1::Layout& layout) {
+v1::Rejection to_rejection(const FoundCase& one, const v1::Layout& layout, formats::Decoder& decoder) {
   v1::Rejection rejection;
   rejection.set_manifest_id(std::to_string(batch::number_of(one.manifest)));
   rejection.set_line(one.line());
   rejection.set_key(one.record.key());
   rejection.set_state(one.state());
   rejection.set_raw(one.record.raw());
+  rejection.set_text(formats::excerpt(decoder.decode(one.record.raw()), kMaxFieldCharacters));
   *rejection.mutable_problems() = one.standing.problems();
   rejection.set_amount(show_amount(one.record.amount(), layout));
   rejection.set_currency(one.record.currency());
@@ -50,7 +52,8 @@ v1::Rejection to_rejection(const FoundCase& one, const v1::Layout& layout) {
 
 std::vector<v1::Rejection> Presenter::present(std::span<const FoundCase> cases, bool with_fields) {
   std::vector<v1::Rejection> rejections;
-  for (const auto& one : cases) rejections.push_back(to_rejection(one, manifest_.layout()));
+  formats::Decoder decoder(manifest_.layout().encoding());
+  for (const auto& one : cases) rejections.push_back(to_rejection(one, manifest_.layout(), decoder));
   try {
     for (std::size_t index = 0; with_fields && index < cases.size(); ++index) {
       add_fields(cases[index], rejections[index]);

@@ -138,7 +138,7 @@ v1::Report build(store::Transaction& transaction, const Manifest& manifest, Deta
     *report.add_executions() = to_proto(execution);
   }
   report.set_failure(report.executions().rbegin()->failure());
-  if (report.counts().rejected() > report.counts().written_off()) {
+  if (report.counts().rejected() > report.counts().written_off() && !report.has_reversal()) {
     for (auto& cause : list_causes(transaction, manifest.id, {}, kCausesInReport)) {
       *report.add_causes() = std::move(cause);
     }

@@ -11,6 +11,7 @@ using Set = v1::ListIdsRequest;
 using v1::Rejection;
 
 constexpr int kMaxSightings = 200;
+constexpr std::size_t kMaxBytes = 1 << 20;
 
 }  // namespace
 
@@ -29,6 +30,7 @@ std::vector<std::int64_t> events_of_record(store::Sql& sql, ManifestId manifest,
 v1::TraceResponse trace(store::Transaction& transaction, const std::string& key, const Scope& scope) {
   if (key.empty()) throw Refusal(Refusal::kInvalidRequest, "Give a key to trace.");
   v1::TraceResponse response;
+  std::size_t bytes = 0;
   for (const auto row : transaction.exec(
            "select id from lazaret.manifest where $1::text[] = '{}' or definition = any ($1) order by id",
            scope)) {
@@ -41,10 +43,11 @@ v1::TraceResponse trace(store::Transaction& transaction, const std::string& key,
       return sighting;
     };
 
-    CaseQuery by_key{.manifest = manifest.id, .limit = kMaxSightings};
+    // One more than will be shown, to know that there are more.
+    CaseQuery by_key{.manifest = manifest.id, .limit = kMaxSightings + 1};
     by_key.filter.set_key(key);
     auto cases = next_cases(transaction, by_key);
-    CaseQuery corrected_to_it{.manifest = manifest.id, .limit = kMaxSightings};
+    CaseQuery corrected_to_it{.manifest = manifest.id, .limit = kMaxSightings + 1};
     imports::for_each_receipt(transaction, manifest.id, [&](const v1::StoredReceipt& receipt) {
       if (receipt.body().find(key) == std::string::npos && !key.starts_with("line:")) return;
       ledger::read_receipt(receipt.body(), [&](const ledger::Entry& entry) {
@@ -53,7 +56,7 @@ v1::TraceResponse trace(store::Transaction& transaction, const std::string& key,
           return;
         }
         if (receipt.is_reprocess()) return corrected_to_it.filter.add_lines(entry.line);
-        if (by_line.size() < kMaxSightings) sight(entry, set_of(entry.mark));
+        if (by_line.size() <= kMaxSightings) sight(entry, set_of(entry.mark));
       });
     });
     if (!corrected_to_it.filter.lines().empty()) {
@@ -65,7 +68,12 @@ v1::TraceResponse trace(store::Transaction& transaction, const std::string& key,
     }
 
     for (auto& [line, sighting] : by_line) {
-      if (response.sightings_size() == kMaxSightings) return response;
+      bytes += sighting.ByteSizeLong();
+      if (response.sightings_size() == kMaxSightings ||
+          (bytes > kMaxBytes && !response.sightings().empty())) {
+        response.set_is_cut_short(true);
+        return response;
+      }
       sighting.set_manifest_id(std::to_string(manifest.number()));
       sighting.set_file_name(manifest.submission.file_name());
       sighting.set_table(manifest.submission.table());

@@ -157,4 +157,12 @@ std::size_t Decoder::decode(std::string_view bytes, std::size_t from, bool last,
   return static_cast<std::size_t>(at - bytes.data());
 }
 
+std::string Decoder::decode(std::string_view bytes) {
+  if (utf8_) return std::string(bytes);
+  std::string text;
+  std::vector<std::uint32_t> origins;
+  decode(bytes, 0, true, text, origins);
+  return text;
+}
+
 }  // namespace lazaret::formats

@@ -28,6 +28,9 @@ class Decoder {
   std::size_t decode(std::string_view bytes, std::size_t from, bool last, std::string& text,
                      std::vector<std::uint32_t>& origins);
 
+  // All of `bytes`, likewise.
+  std::string decode(std::string_view bytes);
+
  private:
   // Negative if the bytes do not decode.
   std::int32_t next_character(const char*& at, const char* end);

@@ -41,8 +41,10 @@ int conclude_repeat(const Arguments& arguments, v1::Report report) {
   const bool is_unfinished = report.status() == Execution::FAILED || report.status() == Execution::STOPPED;
   tell(imported_before(report));
   if (is_unfinished) {
-    tell(fmt::format("That import did not finish. To go on with it: lazaret restart {}",
-                     report.manifest_id()));
+    tell("That import did not finish. To go on with it: lazaret restart " + report.manifest_id());
+  } else {
+    tell("If it was read wrongly, `lazaret reverse " + report.manifest_id() +
+         "` frees it to be imported again.");
   }
   return is_unfinished ? kFailed : kImportedBefore;
 }

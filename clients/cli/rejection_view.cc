@@ -62,7 +62,7 @@ void show(const v1::Rejection& rejection, const std::string& indent) {
                     v1::Rejection::State_Name(rejection.state()),
                     latest.assignee().empty() ? "" : ", assigned to " + latest.assignee()));
   Table table({"", ""}, indent + "  ");
-  table.add({"record", formats::excerpt(rejection.raw(), 400)});
+  table.add({"record", formats::excerpt(rejection.text(), 400)});
   for (const auto& problem : rejection.problems()) {
     table.add({problem.code(), problem.message()});
     if (!problem.collides_with().empty()) table.add({"in the table", describe(problem.collides_with())});
@@ -115,6 +115,7 @@ void show(const v1::TraceResponse& trace) {
                       sighting.submitted_by(), when(sighting.submit_time())));
     if (sighting.has_rejection()) show(sighting.rejection(), "  ");
   }
+  if (trace.is_cut_short()) print("More records have this key. These are the oldest.");
 }
 
 void show_causes(const google::protobuf::RepeatedPtrField<v1::Cause>& causes,

@@ -14,8 +14,20 @@ constexpr int kMaxCurrenciesAcross = 6;
 
 bool is_zero(const std::string& decimal) { return decimal.find_first_of("123456789") == std::string::npos; }
 
+bool is_all_zero(const v1::Total& total) {
+  return is_zero(total.received() + total.filtered() + total.open() + total.written_off() +
+                 total.unprocessed() + total.corrections() + total.accepted());
+}
+
 // The bridge from what was received to what was loaded, with a column for each currency.
-void show_figures(const v1::Counts& counts, const Totals& totals) {
+void show_figures(const v1::Counts& counts, Totals totals, bool is_reversed = false) {
+  std::int64_t unknown = 0;
+  for (const auto& total : totals) unknown += total.unknown_amounts();
+  // Damaged records have no currency, and often no amount either.
+  if (totals.size() > 1 && totals[0].currency().empty() && is_all_zero(totals[0])) {
+    totals.erase(totals.begin());
+  }
+
   for (int first = 0; first == 0 || first < totals.size(); first += kMaxCurrenciesAcross) {
     const std::vector<v1::Total> shown(
         totals.begin() + first, totals.begin() + std::min(totals.size(), first + kMaxCurrenciesAcross));
@@ -41,12 +53,11 @@ void show_figures(const v1::Counts& counts, const Totals& totals) {
     row("- written off", counts.written_off(), &v1::Total::written_off);
     row("- unprocessed", counts.unprocessed(), &v1::Total::unprocessed);
     row("+ corrections", 0, &v1::Total::corrections);
-    row("= Accepted", counts.accepted(), &v1::Total::accepted, true);
+    row(is_reversed ? "= Loaded, then reversed" : "= Accepted", counts.accepted(), &v1::Total::accepted,
+        true);
     print();
     table.flush();
   }
-  std::int64_t unknown = 0;
-  for (const auto& total : totals) unknown += total.unknown_amounts();
   if (counts.corrected() + unknown + counts.not_data() > 0) print();
   if (counts.corrected() > 0) {
     print(fmt::format("  Accepted after quarantine: {}.", count_of(counts.corrected(), "record")));
@@ -147,7 +158,7 @@ void show(const v1::Report& report) {
       report.manifest_id().empty() ? "Dry run, nothing changed" : "Manifest " + report.manifest_id(),
       v1::Report::Outcome_Name(report.outcome())));
   show_facts(report);
-  show_figures(report.counts(), report.totals());
+  show_figures(report.counts(), report.totals(), report.has_reversal());
   if (!report.uncounted().empty()) print("  The unprocessed records are left out. " + report.uncounted());
   show_controls(report);
   for (const auto& overlap : report.overlaps()) {

@@ -9,6 +9,8 @@
 namespace lazaret::harness {
 namespace {
 
+using testing::AllOf;
+
 class Closing : public Lazaret {
  protected:
   void SetUp() override {
@@ -115,6 +117,35 @@ TEST_F(Closing, AReversalRemovesExactlyItsRowsKeepsItsHistoryAndFreesItsFile) {
   EXPECT_THAT(ids("1", "accepted"), ElementsAre("2 a 1.00", "3 b 2.00"));
   EXPECT_THAT(statement("a,1.00,EUR\nb,2.00,EUR\n"), Exits(0));
   EXPECT_THAT(cli({"report", "--from", "2001-01-01"}).json()["totals"].each("accepted"), ElementsAre("6.00"));
+}
+
+TEST_F(Closing, TheReportOfAReversedManifestClaimsNoRowsAndAsksForNoWork) {
+  statement("a,1.00,EUR\nb,2.00\n");
+  EXPECT_THAT(text_as("auditor", {"report", "1"}).out,
+              AllOf(HasSubstr("= Accepted"), HasSubstr("MALFORMED_RECORD"), Not(HasSubstr("No currency"))));
+  cli({"reverse", "1", "--reason", "wrong month"});
+  EXPECT_THAT(approve_reversal("1").json()["causes"].items, IsEmpty());
+  EXPECT_THAT(
+      text_as("auditor", {"report", "1"}).out,
+      AllOf(testing::ContainsRegex("= Loaded, then reversed +1 +1\\.00"), Not(HasSubstr("Accepted"))));
+}
+
+TEST_F(Closing, ATraceSaysWhenItLeavesRecordsOut) {
+  std::string short_ones;
+  std::string long_ones;
+  for (int copy = 0; copy < 200; ++copy) {
+    short_ones += "a,1.00,EUR\n";
+    long_ones += "b," + std::string(30'000, 'x') + ",EUR\n";
+  }
+  statement(short_ones + long_ones);
+  const Json whole = cli({"trace", "a"}).json();
+  EXPECT_EQ(whole["sightings"].at(199)["record"]["line"].text, "201");
+  EXPECT_EQ(whole["is_cut_short"].text, "false");
+  statement("a,1.00,EUR\n");
+  EXPECT_EQ(cli({"trace", "a"}).json()["is_cut_short"].text, "true");
+  const Json heavy = cli({"trace", "b"}).json();
+  EXPECT_EQ(heavy["sightings"].at(0)["record"]["line"].text, "202");
+  EXPECT_EQ(heavy["is_cut_short"].text, "true");
 }
 
 TEST_F(Closing, AReversalIsRefusedIfARowHasChangedOrAnotherTableWouldChange) {

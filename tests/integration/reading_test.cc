@@ -47,6 +47,13 @@ TEST_F(Reading, BytesThatAreNotTextSpoilOnlyTheirRecordAndAreKept) {
   EXPECT_THAT(table(), ElementsAre("1|a|1.00", "2|ab|2.00", "3|c|3.00", "4|É|4.00"));
 }
 
+TEST_F(Reading, ARejectionIsShownInItsFilesEncoding) {
+  import("id,note,amount\n1,Caf\xE9 \x80,x\n", {"--set", "file.encoding=windows-1252"});
+  EXPECT_THAT(raws(), ElementsAre("1,Caf\xE9 \x80,x"));
+  EXPECT_EQ(cli({"rejections", "1"}).json()["text"].text, "1,Café €,x");
+  EXPECT_THAT(text_as("auditor", {"rejections", "1"}).out, HasSubstr("1,Café €,x"));
+}
+
 TEST_F(Reading, ABrokenQuoteSpoilsOnlyItsRecord) {
   import(
       "id,note,amount\n1,\"ab\"c,1.00\n2,\"x, y\",2.00\n3,\"never "
@@ -224,11 +231,42 @@ TEST_F(Reading, ThreeCommandsTakeAnUnknownFileToItsReport) {
   cli({"import", file("Transaction ID;Konto;Datum;Betrag (EUR);Saldo;Note x\nT3;1;03.04.2026;1.000;0;\n"),
        "--as", "Bank May", "--set", "file.date_formats=%m.%d.%Y", "--set", "file.decimal_mark=."});
   EXPECT_EQ(value("select datum, betrag_eur from bank_may where transaction_id = 'T3'"), "2026-03-04|1.00");
+}
 
-  EXPECT_THAT(text_as("importer",
-                      {"draft", file("Supplier ID,Invoice No,Amount\n7,1001,5\n8,1002,6\n"), "--name", "x"})
-                  .out,
-              Not(HasSubstr("\nkey")));
+TEST_F(Reading, ADraftOnlyMentionsAKeyThatItIsNotSureOf) {
+  const auto draft = [&](const std::string& content) {
+    return text_as("importer", {"draft", file(content), "--name", "x"}).out;
+  };
+  const auto mentions = [](const std::string& key) {
+    return testing::AllOf(HasSubstr("\n# key = [\"" + key + "\"]"), Not(HasSubstr("\nkey")));
+  };
+  EXPECT_THAT(draft("Supplier ID,Invoice No,Amount\n7,1001,5\n8,1002,6\n"), mentions("invoice_no"));
+  EXPECT_THAT(draft("Bill #,Amount\nB7,5\nB8,6\n"), mentions("bill"));
+  EXPECT_THAT(draft("ID,Amount\na,1\nb,2\nc,3\nd,4\nd,4\n"), mentions("id"));
+  EXPECT_THAT(draft("ID,Amount\na,1\na,2\nb,3\nb,4\n"), Not(HasSubstr("key = ")));
+}
+
+TEST_F(Reading, AnAccountingStylesDashIsZeroAndABareOneIsInDoubt) {
+  const auto path =
+      file("Item,Amount,Tax\na, $10.00 , $-   \nb, $-   , $-   \nc, $5.00 , $1.00 \nd, $2.00 , -   \n");
+  ASSERT_THAT(
+      cli({"define", file(text_as("importer", {"draft", path, "--name", "bills"}).out), "--create-table"}),
+      Exits(0));
+  cli({"import", path, "--as", "bills"});
+  EXPECT_THAT(sql("select item, amount, tax from bills order by 1"),
+              ElementsAre("a|10.00|0.00", "b|0.00|0.00", "c|5.00|1.00"));
+  EXPECT_THAT(cli({"rejections", "1"}).json()["problems"].each("message"),
+              ElementsAre(R"(line 5, Tax: "-" is a dash, which could mean zero or no value.)"));
+}
+
+TEST_F(Reading, ATableThatExistsIsNotCreatedAndItsOtherTypesAreNamed) {
+  const auto path = file(R"toml(name = "t"
+table = "t"
+fields = { id.type = "text", note.type = "date", amount.type = "decimal(12, 2)" })toml");
+  EXPECT_THAT(cli({"define", path, "--create-table"}).json()["notes"].items,
+              ElementsAre(testing::Field(&Json::text, HasSubstr("column note stays text, not date"))));
+  import("id,note,amount\n1,a,1.00\n");
+  EXPECT_THAT(table(), ElementsAre("1|a|1.00"));
 }
 
 TEST_F(Reading, ADraftSeesPastAPreambleAndSignsItsAmount) {
