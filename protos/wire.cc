@@ -4,6 +4,7 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver_util.h>
+#include <google/protobuf/wrappers.pb.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -62,6 +63,12 @@ std::string to_json(const google::protobuf::Message& message) {
       resolver, kTypePrefix + ('/' + message.GetTypeName()), bytes, &json, options);
   if (!status.ok()) throw std::runtime_error(status.ToString());
   return json;
+}
+
+std::string json_string(std::string text) {
+  google::protobuf::StringValue value;
+  value.set_value(std::move(text));
+  return to_json(value);
 }
 
 }  // namespace lazaret::wire

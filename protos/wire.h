@@ -40,4 +40,7 @@ bool is_loopback(std::string_view address);
 // Protobuf's JSON form on one line, with the proto's own field names and defaults included.
 std::string to_json(const google::protobuf::Message& message);
 
+// In quotes and with its escapes. `text` must be UTF-8.
+std::string json_string(std::string text);
+
 }  // namespace lazaret::wire
