@@ -26,11 +26,10 @@ std::vector<proof::Entry> read_parsed(const store::Result& rows) {
 }
 
 std::vector<proof::Entry> entries_where(store::Sql& sql, std::string_view column, const store::Param& value) {
-  return read_parsed(
-      sql.exec(select_parsed(fmt::format("from lazaret.audit_event e left join lazaret.audit_leaf l on "
-                                         "l.event_id = e.id where e.{} = $1 order by e.id",
-                                         column)),
-               value));
+  const auto matching = fmt::format(R"(
+      from lazaret.audit_event e left join lazaret.audit_leaf l on l.event_id = e.id where e.{} = $1 order by e.id)",
+                                    column);
+  return read_parsed(sql.exec(select_parsed(matching), value));
 }
 
 }  // namespace

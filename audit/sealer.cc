@@ -127,8 +127,7 @@ std::string Sealer::sign(store::Transaction& transaction, const proof::Frontier&
         !verify_consistency(old, head, proof::prove_consistency(old.size, head.size, subtrees))) {
       throw proof::Discrepancy(
           fmt::format("The log no longer begins with the {} events of its last checkpoint: the database was "
-                      "rewritten, or "
-                      "restored from an older backup.",
+                      "rewritten, or restored from an older backup.",
                       old.size));
     }
   }

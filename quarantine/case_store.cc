@@ -1,7 +1,5 @@
 #include "quarantine/case_store.h"
 
-#include <google/protobuf/util/time_util.h>
-
 #include "batch/import/books.h"
 
 namespace lazaret::quarantine {
@@ -10,8 +8,9 @@ std::map<std::int64_t, std::vector<v1::StoredCase::Step>> load_histories(store::
                                                                          std::int64_t first_line,
                                                                          std::int64_t last_line) {
   std::map<std::int64_t, std::vector<v1::StoredCase::Step>> histories;
-  for (const auto row : sql.exec("select line, event_id, body from lazaret.revision where manifest_id = $1 "
-                                 "and line between $2 and $3 order by line, version",
+  for (const auto row : sql.exec(R"(
+           select line, event_id, body from lazaret.revision
+           where manifest_id = $1 and line between $2 and $3 order by line, version)",
                                  manifest, first_line, last_line)) {
     auto& step = histories[row.get<std::int64_t>(0)].emplace_back();
     step.set_event_id(row.get<std::int64_t>(1));
@@ -27,16 +26,11 @@ Etag& Etag::add(const Case& one) {
 
 std::string Etag::finish() { return digest_.finish_hex().substr(0, kEtagLength); }
 
-google::protobuf::Timestamp database_time(store::Sql& sql) {
-  return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(
-      sql.exec("select extract(epoch from clock_timestamp()) * 1e6").value<std::int64_t>());
-}
-
 Reviser::Reviser(store::Transaction& transaction, ManifestId manifest, audit::Actor actor)
     : transaction_(transaction),
       manifest_(manifest),
       actor_(std::move(actor)),
-      now_(database_time(transaction)) {}
+      now_(imports::database_time(transaction)) {}
 
 void Reviser::revise(Case& one, v1::Revision next, const std::string& action, const std::string& note) {
   next.set_version(one.standing.version() + 1);

@@ -16,6 +16,9 @@ namespace lazaret::quarantine {
 using imports::Manifest;
 using imports::ManifestId;
 
+inline const std::vector<State> kUnresolved = {v1::Rejection::OPEN, v1::Rejection::PROPOSED,
+                                               v1::Rejection::APPROVED};
+
 // The definitions whose manifests a user may see. Empty for all.
 using Scope = std::vector<std::string>;
 
@@ -90,8 +93,5 @@ class Reviser {
   ledger::Tally change_;
   std::vector<Revised> revised_;
 };
-
-// The database's clock, which all replicas share.
-google::protobuf::Timestamp database_time(store::Sql& sql);
 
 }  // namespace lazaret::quarantine

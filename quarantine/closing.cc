@@ -52,13 +52,10 @@ void refuse_if_relied_on(store::Transaction& transaction, const Manifest& manife
                                         manifest.id, manifest.target_id);
   if (reliant.empty()) return;
   const auto [other, count, line] = reliant[0].as<std::int64_t, std::int64_t, std::int64_t>();
-  refuse(
-      manifest,
-      fmt::format(
-          "cannot be reversed while manifest {0} relies on it: {1} of its records, from line {2}, were "
-          "skipped or written off as "
-          "repeats of these rows, and would be lost. Reverse manifest {0} first, or undo those write-offs.",
-          other, count, line));
+  refuse(manifest, fmt::format("cannot be reversed while manifest {0} relies on it: {1} of its records, from "
+                               "line {2}, were skipped or written off as repeats of these rows, and would be "
+                               "lost. Reverse manifest {0} first, or undo those write-offs.",
+                               other, count, line));
 }
 
 // A key alone does not say whose row it is, if the table was emptied and a later import has loaded it again.

@@ -22,8 +22,9 @@ Decisions load_decisions(store::Sql& sql, ManifestId manifest) {
 
 std::map<ManifestId, Decisions> load_decisions(store::Sql& sql, std::span<const ManifestId> manifests) {
   std::map<ManifestId, Decisions> found;
-  for (const auto row : sql.exec("select action, body, manifest_id from lazaret.decision where manifest_id = "
-                                 "any ($1) order by event_id",
+  for (const auto row : sql.exec(R"(
+           select action, body, manifest_id from lazaret.decision
+           where manifest_id = any ($1) order by event_id)",
                                  batch::numbers_of(manifests))) {
     Decisions& decisions = found[row.get<ManifestId>(2)];
     const auto action = row.text(0);
@@ -50,7 +51,7 @@ void record_decision(store::Transaction& transaction, const audit::Actor& actor,
   v1::Decision decision;
   decision.set_actor(actor.name);
   decision.set_token_issuer(actor.token_issuer);
-  *decision.mutable_time() = database_time(transaction);
+  *decision.mutable_time() = imports::database_time(transaction);
   decision.set_reason(reason);
   decision.set_self_approved(self_approved);
   std::optional<store::Bytes> report_bytes;

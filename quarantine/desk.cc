@@ -39,10 +39,10 @@ class Sums {
 class EffectTotals {
  public:
   void add(const Case& after) {
-    ++effect_.records;
+    ++records_;
     received_.add(after.record.currency(), after.record.amount());
     if (after.find_change(v1::Change::WRITE_OFF) != nullptr) {
-      ++effect_.write_offs;
+      ++write_offs_;
       return written_off_.add(after.record.currency(), after.record.amount());
     }
     change_.add(after.standing.currency(), after.standing.amount());
@@ -50,18 +50,16 @@ class EffectTotals {
   }
 
   void write(v1::Effect& effect, int scale) const {
-    effect.set_records(effect_.records);
-    effect.set_write_offs(effect_.write_offs);
+    effect.set_records(records_);
+    effect.set_write_offs(write_offs_);
     received_.write(*effect.mutable_amounts(), scale);
     change_.write(*effect.mutable_change(), scale);
     written_off_.write(*effect.mutable_written_off(), scale);
   }
 
  private:
-  struct {
-    std::int64_t records = 0;
-    std::int64_t write_offs = 0;
-  } effect_;
+  std::int64_t records_ = 0;
+  std::int64_t write_offs_ = 0;
   Sums received_;
   Sums change_;
   Sums written_off_;

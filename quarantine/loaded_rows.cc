@@ -94,11 +94,10 @@ std::string LoadedRows::same_key() const {
 // Far quicker than looking for the differences. A missing, doubled or foreign row upsets one of the counts.
 bool LoadedRows::is_intact() const {
   const bool by_origin = target_.records_origin();
-  const auto join = by_origin ? fmt::format(
-                                    "full join (select t.lazaret_line::bigint as line, {} from {} t where "
-                                    "t.lazaret_manifest = '{}') a"
-                                    " on a.line = e.line",
-                                    compared_columns(), target_.name, manifest_.number())
+  const auto ours =
+      fmt::format("select t.lazaret_line::bigint as line, {} from {} t where t.lazaret_manifest = '{}'",
+                  compared_columns(), target_.name, manifest_.number());
+  const auto join = by_origin ? fmt::format("full join ({}) a on a.line = e.line", ours)
                               : fmt::format("left join (select {} from {} t) a on {}", compared_columns(),
                                             target_.name, same_key());
   const auto counts =
@@ -158,13 +157,11 @@ v1::TargetCheck LoadedRows::remove() {
                   fmt::format("Manifest {} cannot be reversed: {}.", manifest_.number(), why));
   };
   const auto changes_in_referring_tables = [&] {
-    return transaction_
-        .exec(
-            "select sum(pg_stat_get_xact_tuples_deleted(conrelid) + "
-            "pg_stat_get_xact_tuples_updated(conrelid)) from pg_constraint"
-            " where confrelid = $1 and conrelid <> $1 and confdeltype in ('c', 'n', 'd')",
-            target_.oid)
-        .value<std::int64_t>();
+    const auto changes = transaction_.exec(R"(
+        select sum(pg_stat_get_xact_tuples_deleted(conrelid) + pg_stat_get_xact_tuples_updated(conrelid))
+        from pg_constraint where confrelid = $1 and conrelid <> $1 and confdeltype in ('c', 'n', 'd'))",
+                                           target_.oid);
+    return changes.value<std::int64_t>();
   };
   const auto before = changes_in_referring_tables();
   v1::TargetCheck removed;

@@ -17,7 +17,6 @@ using v1::Rejection;
 constexpr int kMaxCorrectionsAtOnce = 10'000;
 constexpr std::size_t kMaxCorrectionBytes = 256 << 10;
 
-const std::vector<State> kUnresolved = {Rejection::OPEN, Rejection::PROPOSED, Rejection::APPROVED};
 const std::vector<State> kCorrectable = {Rejection::OPEN, Rejection::PROPOSED, Rejection::APPROVED,
                                          Rejection::WRITTEN_OFF};
 
@@ -174,11 +173,11 @@ v1::Effect propose(Desk& desk, const v1::ProposeRequest& request) {
   };
   v1::Effect effect = desk.act(selection, action, !request.validate_only());
   if (effect.records() > 0) return effect;
-  throw Refusal(Refusal::kNotFound, is_write_off && effect.left_out() > 0
-                                        ? "All that match are duplicates that differ from the row in the "
-                                          "table, and may be payments of their "
-                                          "own. To write them off, name their cause (--cause) or their lines."
-                                        : "No rejection matches that is in a state for this.");
+  throw Refusal(Refusal::kNotFound,
+                is_write_off && effect.left_out() > 0
+                    ? "All that match are duplicates that differ from the row in the table, and may be "
+                      "payments of their own. To write them off, name their cause (--cause) or their lines."
+                    : "No rejection matches that is in a state for this.");
 }
 
 void submit_corrections(Desk& desk, const v1::SubmitCorrectionsRequest& request,

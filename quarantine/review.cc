@@ -101,10 +101,9 @@ v1::Effect decline(Desk& desk, const v1::DecideRequest& request) {
 
 v1::Effect annotate(Desk& desk, const v1::AnnotateRequest& request) {
   if (!request.has_assignee()) require_reason(request.comment(), "A comment");
-  const std::vector<State> unresolved = {Rejection::OPEN, Rejection::PROPOSED, Rejection::APPROVED};
-  auto any_state = unresolved;
+  auto any_state = kUnresolved;
   any_state.insert(any_state.end(), {Rejection::REPROCESSED, Rejection::WRITTEN_OFF});
-  Action action{request.has_assignee() ? "assigned" : "commented", request.comment(), unresolved, any_state};
+  Action action{request.has_assignee() ? "assigned" : "commented", request.comment(), kUnresolved, any_state};
   action.decide = [&](const Case& one) {
     v1::Revision next = one.standing;
     if (request.has_assignee()) next.set_assignee(request.assignee());

@@ -75,10 +75,10 @@ class StoredDossier final : public Dossier {
   void check_search_columns(const std::vector<FoundCase>& cases,
                             std::map<std::int64_t, std::vector<v1::StoredCase::Step>>& histories) {
     using Names = std::vector<std::string>;
-    const auto rows = transaction_.exec(
-        "select version, state, cause, codes, fields, assignee from lazaret.rejection where manifest_id = $1 "
-        "and line between $2 and $3 order by line",
-        manifest_.id, cases.front().line(), cases.back().line());
+    const auto rows = transaction_.exec(R"(
+        select version, state, cause, codes, fields, assignee from lazaret.rejection
+        where manifest_id = $1 and line between $2 and $3 order by line)",
+                                        manifest_.id, cases.front().line(), cases.back().line());
     for (std::size_t index = 0; index < cases.size(); ++index) {
       const Case& one = cases[index];
       if (rows[index].as<std::size_t, std::string, std::string, Names, Names, std::string>() !=
@@ -141,12 +141,11 @@ void check_manifest(store::Transaction& snapshot, ManifestId id) {
                   standing_of(findings.is_signed_off, findings.is_reversal_proposed, findings.is_reversed) &&
               manifest.self_approved == self_approved,
           "It is marked as signed off, reversed or self-approved other than as the log says.");
-  require(!snapshot
-               .exec("select from lazaret.manifest where (id, definition, content, submitted_at) = ($1, $2, "
-                     "$3, $4)",
-                     id, submission.definition(), imports::content_of(submission),
-                     google::protobuf::util::TimeUtil::ToString(submission.submit_time()))
-               .empty(),
+  const auto as_admitted = snapshot.exec(
+      "select from lazaret.manifest where (id, definition, content, submitted_at) = ($1, $2, $3, $4)", id,
+      submission.definition(), imports::content_of(submission),
+      google::protobuf::util::TimeUtil::ToString(submission.submit_time()));
+  require(!as_admitted.empty(),
           "Its definition's name, its digest or its date is not the one that was admitted.");
 }
 

@@ -124,9 +124,7 @@ std::vector<v1::Cause> list_causes(store::Sql& sql, std::optional<ManifestId> ma
       cause.set_id(row.get<std::string>(0));
       CaseQuery query{.manifest = row.get<ManifestId>(1), .limit = kExamplesPerCause};
       query.filter.set_cause(cause.id());
-      for (const auto state : {Rejection::OPEN, Rejection::PROPOSED, Rejection::APPROVED}) {
-        query.filter.add_states(state);
-      }
+      query.filter.mutable_states()->Add(kUnresolved.begin(), kUnresolved.end());
       for (const Case& example : next_cases(sql, query)) {
         const v1::Problem& problem = example.standing.problems(0);
         cause.set_code(problem.code());

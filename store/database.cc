@@ -13,10 +13,9 @@ constexpr auto kMaxWaitForConnection = std::chrono::seconds(60);
 
 // remote_apply is the one setting that is stronger than on, and is left alone. JIT takes longer to compile a
 // probe of 10,000 keys than the probe takes to run.
-constexpr std::string_view kPreamble =
-    "; set constraints all immediate; set local jit = off"
-    "; select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') <> "
-    "'remote_apply'";
+constexpr std::string_view kPreamble = R"(;
+    set constraints all immediate; set local jit = off;
+    select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') <> 'remote_apply')";
 
 }  // namespace
 

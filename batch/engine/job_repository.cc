@@ -120,8 +120,9 @@ JobInstance JobRepository::instance(JobId job) {
 
 std::map<JobId, JobInstance> JobRepository::instances(std::span<const JobId> jobs) {
   std::map<JobId, JobInstance> found;
-  for (const auto row : transaction_.exec("select id, status, step, checkpoint, commits, reads, skips from "
-                                          "lazaret.job_instance where id = any ($1)",
+  for (const auto row : transaction_.exec(R"(
+           select id, status, step, checkpoint, commits, reads, skips from lazaret.job_instance
+           where id = any ($1))",
                                           numbers_of(jobs))) {
     const auto [job, status, step, checkpoint, commits, reads, skips] =
         row.as<JobId, std::string, int, std::string, std::int64_t, std::int64_t, std::int64_t>();
@@ -219,10 +220,10 @@ bool JobRepository::take_over(JobId job) {
 }
 
 void JobRepository::resume(JobId job) {
-  const auto last = transaction_.exec(
-      "select requested_by, token_issuer from lazaret.job_execution where job_id = $1 order by number desc "
-      "limit 1",
-      job);
+  const auto last = transaction_.exec(R"(
+      select requested_by, token_issuer from lazaret.job_execution
+      where job_id = $1 order by number desc limit 1)",
+                                      job);
   queue(job, {last[0].get<std::string>(0), last[0].get<std::string>(1)});
   log("job_restarted", job, audit::Actor::service());
 }

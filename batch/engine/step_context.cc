@@ -140,10 +140,10 @@ void StepContext::persist(const RetryPolicy& retry, ExceptionHandler* handler,
     patiently([&] {
       // By begin(), so that a worker that freezes with this row locked can be evicted.
       store::Transaction transaction = begin();
-      transaction.exec(
-          "update lazaret.step_execution set rollback_count = rollback_count + 1"
-          " where job_id = $1 and execution = $2 and ended_at is null",
-          claim_.job, claim_.execution);
+      transaction.exec(R"(
+          update lazaret.step_execution set rollback_count = rollback_count + 1
+          where job_id = $1 and execution = $2 and ended_at is null)",
+                       claim_.job, claim_.execution);
       transaction.commit();
     });
     retries = std::exchange(failed_at, believed) == believed ? retries + 1 : 1;

@@ -92,10 +92,10 @@ std::optional<Claim> Workers::claim() {
   std::optional<Claim> claimed;
   if (!was_lost || jobs.take_over(job)) {
     claimed = jobs.start(job, name_);
-    transaction.exec(
-        "update lazaret.lease set holder = $2, expires_at = clock_timestamp() + $3 * interval '1s' where "
-        "job_id = $1",
-        job, name_, options_.lease.count());
+    transaction.exec(R"(
+        update lazaret.lease set holder = $2, expires_at = clock_timestamp() + $3 * interval '1s'
+        where job_id = $1)",
+                     job, name_, options_.lease.count());
   }
   transaction.commit();
   const std::lock_guard lock(mutex_);

@@ -179,8 +179,7 @@ DateFormat::DateFormat(std::string pattern) : pattern_(std::move(pattern)) {
   if (fault.empty()) return;
   throw FormatError(
       fmt::format("The date format \"{}\" {}. Write it like \"%d/%m/%Y\", from %d %m %Y %y %b %B %a %A %j %H "
-                  "%I %M %S %f %p "
-                  "%z and %%, or write \"excel\" for day numbers.",
+                  "%I %M %S %f %p %z and %%, or write \"excel\" for day numbers.",
                   excerpt(pattern_), fault));
 }
 

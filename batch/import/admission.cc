@@ -193,9 +193,7 @@ Admission::Result Admission::admit(store::Transaction& transaction) {
   }
 
   using google::protobuf::util::TimeUtil;
-  const auto now =
-      transaction.exec("select extract(epoch from clock_timestamp()) * 1e6").value<std::int64_t>();
-  *submission_.mutable_submit_time() = TimeUtil::MicrosecondsToTimestamp(now);
+  *submission_.mutable_submit_time() = database_time(transaction);
   const auto pinned = submission_.SerializeAsString();
   const auto fingerprinted = plan_fingerprints(transaction, target_id, recipe_, again);
   const ManifestId id = batch::JobRepository(transaction).launch(kImportJob, "", actor_);

@@ -107,8 +107,9 @@ StatedTotals load_stated_totals(store::Sql& sql, ManifestId manifest) {
 std::map<ManifestId, StatedTotals> load_stated_totals(store::Sql& sql,
                                                       std::span<const ManifestId> manifests) {
   std::map<ManifestId, StatedTotals> totals;
-  for (const auto row : sql.exec("select manifest_id, line, currency, amount from lazaret.stated_total where "
-                                 "manifest_id = any ($1) order by 1, 2",
+  for (const auto row : sql.exec(R"(
+           select manifest_id, line, currency, amount from lazaret.stated_total
+           where manifest_id = any ($1) order by 1, 2)",
                                  batch::numbers_of(manifests))) {
     totals[row.get<ManifestId>(0)].push_back(
         {row.get<std::int64_t>(1), row.get<std::string>(2), decimal_at(row, 3)});
@@ -119,10 +120,10 @@ std::map<ManifestId, StatedTotals> load_stated_totals(store::Sql& sql,
 void for_each_receipt(store::Sql& sql, ManifestId manifest,
                       const std::function<void(const v1::StoredReceipt&)>& visit) {
   for (int after = 0, limit = 2;;) {
-    const auto rows = sql.exec(
-        "select number, reprocess, data from lazaret.receipt where manifest_id = $1 and number > $2 order by "
-        "number limit $3",
-        manifest, after, limit);
+    const auto rows = sql.exec(R"(
+        select number, reprocess, data from lazaret.receipt
+        where manifest_id = $1 and number > $2 order by number limit $3)",
+                               manifest, after, limit);
     std::size_t bytes = 0;
     for (const auto row : rows) {
       after = row.get<int>(0);

@@ -23,8 +23,8 @@ void store_block(store::Database& database, InputId id, int number, const std::s
   store::Bytes data{store::compress(block)};
   const auto digest = block_digest(id, number, data.value);
   store::Transaction transaction = database.begin();
-  transaction.exec(
-      "set local synchronous_commit = off");  // finish() waits for the disk once, and counts the blocks
+  // finish() waits for the disk once, and counts the blocks.
+  transaction.exec("set local synchronous_commit = off");
   transaction.exec("insert into lazaret.input_block values ($1, $2, $3, $4)", id, number, digest,
                    std::move(data));
   if (number % 64 == 63) {

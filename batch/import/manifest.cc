@@ -1,6 +1,7 @@
 #include "batch/import/manifest.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
 #include <array>
@@ -15,9 +16,9 @@ namespace {
 constexpr std::array<std::string_view, 4> kStandings = {"open", "signed_off", "reversal_proposed",
                                                         "reversed"};
 
-constexpr const char* kSelect =
-    "select id, submission, input_id, text_id, target_id, fingerprinted, standing, self_approved from "
-    "lazaret.manifest";
+constexpr const char* kSelect = R"(
+    select id, submission, input_id, text_id, target_id, fingerprinted, standing, self_approved
+    from lazaret.manifest)";
 
 Manifest read_manifest(const store::Row& row) {
   const auto [id, submission, input, text, target, fingerprinted, standing] =
@@ -89,6 +90,11 @@ std::string content_of(const v1::Submission& submission) {
 Definition definition_of(const v1::Submission& submission) {
   const std::vector<std::string> settings(submission.settings().begin(), submission.settings().end());
   return parse_definition(submission.definition_toml(), settings);
+}
+
+google::protobuf::Timestamp database_time(store::Sql& sql) {
+  return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(
+      sql.exec("select extract(epoch from clock_timestamp()) * 1e6").value<std::int64_t>());
 }
 
 Recipe load_recipe(store::Transaction& transaction, const v1::Submission& submission) {

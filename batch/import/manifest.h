@@ -55,6 +55,9 @@ std::string content_of(const v1::Submission& submission);
 
 Definition definition_of(const v1::Submission& submission);
 
+// The database's clock, which all replicas share.
+google::protobuf::Timestamp database_time(store::Sql& sql);
+
 // Inspects the target afresh.
 Recipe load_recipe(store::Transaction& transaction, const v1::Submission& submission);
 

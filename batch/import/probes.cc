@@ -114,10 +114,10 @@ std::string Probes::query_for(const Constraint& constraint, const std::vector<st
   const auto twin = twins_are_known
                         ? "lazaret_row"
                         : fmt::format("min(lazaret_row) over (partition by {})", fmt::join(columns, ", "));
-  return fmt::format(
-      "select * from (select lazaret_row, {} as taken, {} as twin from {} offset 0) p where taken or twin <> "
-      "lazaret_row",
-      exists, twin, rows);
+  return fmt::format(R"(
+      select * from (select lazaret_row, {} as taken, {} as twin from {} offset 0) p
+      where taken or twin <> lazaret_row)",
+                     exists, twin, rows);
 }
 
 Probes::Answers Probes::ask(store::Transaction& transaction, const Probe& probe, Items rows) const {

@@ -10,9 +10,8 @@
 namespace lazaret::imports {
 namespace {
 
-constexpr const char* kOtherLiveManifests =
-    "from lazaret.manifest where target_id = $1 and id <> $2 and standing <> 'reversed' and fingerprinted is "
-    "not null";
+constexpr const char* kOtherLiveManifests = R"(
+    from lazaret.manifest where target_id = $1 and id <> $2 and standing <> 'reversed' and fingerprinted is not null)";
 
 // The forms in which a record is known.
 void add_forms(const Row& row, std::vector<const Row*>& forms) {
@@ -195,10 +194,10 @@ std::optional<FieldNames> plan_fingerprints(store::Transaction& transaction, std
   if (!recipe.layout.key().empty() || recipe.definition.on_overlap == OnOverlap::kLoad) return std::nullopt;
   // Rows that were loaded under a key left no fingerprints, and this file brings no key to hold against
   // theirs.
-  const auto others = transaction.exec(
-      "select id, submission from lazaret.manifest where target_id = $1 and standing <> 'reversed' and "
-      "fingerprinted is null order by id desc limit 1",
-      target_id);
+  const auto others = transaction.exec(R"(
+      select id, submission from lazaret.manifest
+      where target_id = $1 and standing <> 'reversed' and fingerprinted is null order by id desc limit 1)",
+                                       target_id);
   v1::Submission other;
   if (!again && !others.empty() && other.ParseFromString(others[0].bytes(1)) &&
       !other.layout().key().empty()) {

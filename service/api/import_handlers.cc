@@ -147,11 +147,11 @@ void watch_manifest(Call& call) {
 v1::Report restart(Call& call, Transaction& transaction, const v1::RestartRequest& request) {
   const auto manifest = call.manifest(transaction, request.manifest_id());
   if (!request.input_sha256().empty() && request.input_sha256() != manifest.submission.input_sha256()) {
-    throw Refusal(Refusal::kInputChanged,
-                  fmt::format("This is not the file that manifest {} began with: its SHA-256 digest differs. "
-                              "Restart without it to go on from the "
-                              "stored copy, or abandon the import and send the new file.",
-                              manifest.number()));
+    throw Refusal(
+        Refusal::kInputChanged,
+        fmt::format("This is not the file that manifest {} began with: its SHA-256 digest differs. Restart "
+                    "without it to go on from the stored copy, or abandon the import and send the new file.",
+                    manifest.number()));
   }
   if (!request.skip_limit().empty()) imports::SkipLimit::parse(request.skip_limit());
   JobRepository(transaction)
