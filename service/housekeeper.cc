@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <spdlog/spdlog.h>
 
+#include "batch/engine/sleep.h"
 #include "batch/import/input_store.h"
 #include "service/api/once.h"
 
@@ -23,12 +24,8 @@ Housekeeper::Housekeeper(store::EmbeddedCluster* cluster, store::Database& datab
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 void Housekeeper::work(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
   std::string logged;
-  for (std::int64_t round = 0;; ++round) {
-    std::condition_variable_any().wait_for(lock, stop, kInterval, [] { return false; });
-    if (stop.stop_requested()) return;
+  for (std::int64_t round = 0; batch::sleep_unless_stopped(stop, kInterval); ++round) {
     const auto failure = do_chores(round % kRoundsBetweenSweeps == 0);
     if (!failure.empty() && failure != logged) spdlog::error("{}", failure);
     logged = failure;

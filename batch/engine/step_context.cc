@@ -2,11 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include <condition_variable>
-#include <mutex>
 #include <tuple>
 
 #include "batch/engine/job_repository.h"
+#include "batch/engine/sleep.h"
 #include "store/locks.h"
 
 namespace lazaret::batch {
@@ -152,14 +151,14 @@ void StepContext::persist(const RetryPolicy& retry, ExceptionHandler* handler,
     } catch (const store::DiskFull& error) {
       if (!is_concurrent()) throw;  // a dry run does not wait
       spdlog::error("job {}: waiting, after {}", number_of(claim_.job), store::loggable(error));
-      pause(kWaitForRoom);
+      sleep_unless_stopped(shutdown_, kWaitForRoom);
       retries = 0;  // it goes on once there is room, however long that takes
     } catch (const store::TemporaryError& error) {
       if (retries > retry.limit) throw;
       spdlog::warn("job {}: retry {} of {} after {}", number_of(claim_.job), retries, retry.limit,
                    store::loggable(error));
     }
-    pause(retry.delay(retries));
+    sleep_unless_stopped(shutdown_, retry.delay(retries));
     if (should_stop()) return;
   }
 }
@@ -187,14 +186,8 @@ void StepContext::patiently(const std::function<void()>& work) {
       if (!is_concurrent()) throw;
       if (shutdown_.stop_requested()) throw Interrupted();
     }
-    pause(kWaitForDatabase);
+    sleep_unless_stopped(shutdown_, kWaitForDatabase);
   }
-}
-
-void StepContext::pause(std::chrono::milliseconds delay) const {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, shutdown_, delay, [] { return false; });
 }
 
 }  // namespace lazaret::batch

@@ -56,7 +56,6 @@ class StepContext {
 
  private:
   void patiently(const std::function<void()>& work);
-  void pause(std::chrono::milliseconds delay) const;
   void advance(store::Transaction& transaction, const Progress& next, const Counts& counts,
                bool count_commit);
 

@@ -9,6 +9,7 @@
 #include "audit/proof/digest.h"
 #include "batch/engine/chunk_loop.h"
 #include "batch/engine/job_repository.h"
+#include "batch/engine/sleep.h"
 #include "store/log_scope.h"
 
 namespace lazaret::batch {
@@ -132,8 +133,7 @@ void Workers::renew_leases(const std::stop_token& stop) {
     } catch (const std::exception& error) {
       spdlog::warn("cannot renew leases: {}", store::loggable(error));
     }
-    std::unique_lock lock(mutex_);
-    woken_.wait_for(lock, stop, interval, [] { return false; });
+    sleep_unless_stopped(stop, interval);
   }
 }
 
