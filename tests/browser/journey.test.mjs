@@ -129,27 +129,15 @@ describe("a file's way through the console", () => {
     assert.deepEqual(await suite.server.rows("select payment_id, paid_on from unclear"), ["C-1|2026-03-04"]);
   });
 
-  it("lets an admin adjust the draft of an unknown file, and a second person reverse its import", async () => {
-    const admin = await suite.open("admin", "/import");
-    await chooseFile(admin, "fees.csv", "Fee ID,Amount,Remark\nF-1,1.50,one\nF-2,2.25,two\n");
-    await press(admin, "Draft a new definition from this file");
-    await admin.getByLabel("Name").fill("fees");
-    await press(admin, "Draft");
-    await admin.getByLabel("Column for Amount").fill("net");
-    await press(admin.getByRole("row", { name: "Remark" }), "Leave out");
-    await confirm(admin, "Save definition");
-    await press(admin, "Import");
-    await see(admin, "Fully accepted");
-    const table = () =>
-      suite.server.rows("select to_jsonb(fees) - 'lazaret_manifest' - 'lazaret_line' from fees order by fee_id");
-    assert.deepEqual(await table(), ['{"net": 1.50, "fee_id": "F-1"}', '{"net": 2.25, "fee_id": "F-2"}']);
-
-    await press(admin, "Propose reversal");
-    await confirm(admin, "Propose reversal", { Reason: "Wrong month" });
-    const controller = await suite.open("controller", admin.url());
-    await press(controller, "Approve reversal");
-    await confirm(controller, "Approve reversal");
-    assert.deepEqual(await table(), []);
+  it("does not read the next file by what was said of the last", async () => {
+    const page = await startImport("second", `${HEADER}D-1,03/04/2026,Alder,10.00,GBP,\n`);
+    await press(page, "Preview");
+    await page.getByRole("button", { name: /March/ }).click();
+    await see(page, "This is a preview");
+    await chooseFile(page, "another.csv", `${HEADER}D-2,05/06/2026,Birch,20.00,GBP,\n`);
+    await press(page, "Import");
+    await see(page.getByRole("alert"), "05/06/2026");
+    assert.deepEqual(await suite.server.rows("select * from second"), []);
   });
 
   it("restarts a failed import with a new skip limit", async () => {

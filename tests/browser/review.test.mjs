@@ -59,6 +59,19 @@ describe("people at work in the quarantine", () => {
     assert.deepEqual(await suite.server.rows("select amount from contested where payment_id = 'P-1008'"), ["4800.00"]);
   });
 
+  it("pastes over a cell", async () => {
+    const id = await suite.server.importExample("pasted");
+    const page = await suite.open("clerk", `/manifests/${id}/review`);
+    await page.context().grantPermissions(["clipboard-write"]);
+    await gridRow(page, 11).locator("[aria-invalid]").click();
+    await page.evaluate(() => navigator.clipboard.writeText("4800.00\r\n")); // as a spreadsheet copies a cell
+    await page.keyboard.press("Control+v");
+    await page.getByLabel("Reason").fill("From the ledger");
+    await press(page, "Propose");
+    await see(gridRow(page, 11), "Proposed");
+    assert.equal((await latest(id, 11)).changes[0].value, "4800.00");
+  });
+
   it("does not approve what changed after it was shown", async () => {
     const id = await suite.server.importExample("shifting");
     await setAmount(id, "4800.00");
@@ -171,6 +184,7 @@ describe("people at work in the quarantine", () => {
 
     const workbook = await readFile(await saved(page, "Export to Excel"));
     await press(page, "Submit edits");
+    await page.locator("input[type=file]").dispatchEvent("cancel"); // the chooser is dismissed, and the dialog stays
     await chooseFile(page, "unedited.xlsx", workbook);
     await page.getByLabel("Reason").fill("Nothing changed");
     await press(page, "Submit");

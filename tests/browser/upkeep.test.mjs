@@ -54,6 +54,20 @@ describe("the steps that are seldom taken", () => {
     );
   });
 
+  it("says that its count of proposals is an upper bound when there are too many to read", async () => {
+    await suite.server.definePayments("flood");
+    const lines = Array.from({ length: 25_000 }, (_, index) => `N-${index},25/01/2026,Alder,1.00,XXX,`);
+    const content = ["Payment ID,Date,Supplier,Amount,Currency,Reference", ...lines].join("\n");
+    const id = await suite.server.waitFor(
+      await suite.server.submit("flood", content, { settings: ["skip_limit=none"] }),
+    );
+    const request = { manifest_id: id, selection: { all: true }, reason: "Void" };
+    await suite.server.call("reviewer", "Propose", { ...request, changes: [{ kind: "WRITE_OFF" }] });
+    await see(await suite.open("admin"), "Decide on up to 25,000 proposals");
+    await see(await suite.open("controller"), "Decide on 25,000 proposals");
+    await suite.server.call("controller", "Decline", request);
+  });
+
   it("recovers an import only once its worker is lost, and then abandons it", async () => {
     await suite.server.definePayments("stuck");
     await suite.server.rows(`

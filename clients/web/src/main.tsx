@@ -14,7 +14,8 @@ import "./styles/print.css";
 const root = document.getElementById("console");
 if (!root) throw new Error("index.html has no place for the console");
 
-createRoot(root).render(
+// A fault that the Bulkhead contains is still reported as uncaught, so that the browser tests fail on it.
+createRoot(root, { onCaughtError: (error) => reportError(error) }).render(
   <StrictMode>
     <QueryClientProvider client={cache}>
       <Session>

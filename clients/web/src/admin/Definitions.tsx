@@ -1,8 +1,9 @@
 import { useState } from "react";
-import { refresh, useAction, useList } from "../api/calls";
+import { refresh, useAction } from "../api/calls";
 import { client } from "../api/client";
+import { newsOfSaving, useDefinitions } from "../api/definitions";
 import type { Definition } from "../gen/lazaret/v1/definition_pb";
-import { Field, Form, Tick } from "../parts/Form";
+import { Form, TextArea, Tick } from "../parts/Form";
 import { Loaded } from "../parts/Loaded";
 import { Failure } from "../parts/Notice";
 import { Heading, Panel } from "../parts/Page";
@@ -27,24 +28,16 @@ function Editor({ definition }: { definition: Definition | undefined }) {
       await refresh(); // so that the list has it by the time that the edit is dropped
       return saved;
     },
-    ({ name, version, notes, toml: saved }) => {
-      announce([`Saved ${name}, version ${version}.`, ...notes].join(" "));
-      setEdited((latest) => (latest === saved ? undefined : latest));
-      navigate(addressOf(name));
+    (saved) => {
+      announce(newsOfSaving(saved));
+      setEdited((latest) => (latest === saved.toml ? undefined : latest));
+      navigate(addressOf(saved.name));
     },
   );
   return (
     <Panel title={definition ? `${definition.name}, version ${definition.version}` : "A new definition"}>
       <Form className="stack padded" onSubmit={saving.mutate}>
-        <Field label="Definition as TOML">
-          <textarea
-            rows={24}
-            spellCheck={false}
-            readOnly={!mayDefine}
-            value={toml}
-            onChange={({ target }) => setEdited(target.value)}
-          />
-        </Field>
+        <TextArea label="Definition as TOML" rows={24} readOnly={!mayDefine} value={toml} onChange={setEdited} />
         <Failure error={saving.error} />
         {mayDefine && (
           <div className="row">
@@ -65,7 +58,7 @@ function Editor({ definition }: { definition: Definition | undefined }) {
 export function Definitions() {
   const mayDefine = useIdentity().may("define");
   const parameter = useParameters();
-  const list = useList("listDefinitions", {}, ({ definitions }) => definitions, { readsAll: true });
+  const list = useDefinitions();
   const isNew = mayDefine && parameter("new") !== "";
   const shown = isNew ? undefined : (list.data?.find(({ name }) => name === parameter("name")) ?? list.data?.[0]);
   return (

@@ -1,6 +1,7 @@
 import { useState } from "react";
-import { useAction, useList } from "../api/calls";
+import { useAction } from "../api/calls";
 import { client } from "../api/client";
+import { useDefinitions } from "../api/definitions";
 import type { User } from "../gen/lazaret/v1/user_pb";
 import { Dialog } from "../parts/Dialog";
 import { TextField, Tick, toggled } from "../parts/Form";
@@ -29,7 +30,7 @@ export function UserDialog({
   const [definitions, setDefinitions] = useState(user?.definitions ?? []);
   const [disabled, setDisabled] = useState(user?.disabled ?? false);
   const [lastDay, setLastDay] = useState("");
-  const known = useList("listDefinitions", {}, (page) => page.definitions.map(({ name }) => name), { readsAll: true });
+  const known = useDefinitions().data?.map(({ name }) => name) ?? [];
   const tokenExpireTime = midnight(lastDay, 1);
   const action = useAction(
     () =>
@@ -58,7 +59,7 @@ export function UserDialog({
       </fieldset>
       <fieldset>
         <legend>Limit to these definitions (none ticked: no limit)</legend>
-        {[...new Set([...(known.data ?? []), ...(user?.definitions ?? [])])].map((name) => (
+        {[...new Set([...known, ...(user?.definitions ?? [])])].map((name) => (
           <Tick
             key={name}
             checked={definitions.includes(name)}

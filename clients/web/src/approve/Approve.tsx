@@ -8,6 +8,7 @@ import { Tick, toggled } from "../parts/Form";
 import { Loaded, More } from "../parts/Loaded";
 import { Notice } from "../parts/Notice";
 import { Panel } from "../parts/Page";
+import { addressOfLine } from "../review/rejection";
 import { Link } from "../shell/address";
 import { useIdentity } from "../shell/identity";
 import { countOf, figure } from "../words/figures";
@@ -43,9 +44,7 @@ export function Approve({ report }: { report: Report }) {
       <strong>{latest?.proposers.join(", ")}</strong> {latest?.reason}
     </>
   );
-  const history = ({ line }: Rejection) => (
-    <Link to={`/manifests/${manifestId}/review?state=all&line=${line}`}>Details</Link>
-  );
+  const history = ({ line }: Rejection) => <Link to={addressOfLine(manifestId, line)}>Details</Link>;
 
   return (
     <>

@@ -1,12 +1,11 @@
 // Proposals, with before and after side by side.
 import type { ReactNode } from "react";
-import { Change_Kind, type Rejection } from "../gen/lazaret/v1/rejection_pb";
+import type { Rejection } from "../gen/lazaret/v1/rejection_pb";
 import { Amount } from "../parts/Amount";
 import { type Column, Table } from "../parts/Table";
-import { cellOf, rawText } from "../review/cells";
+import { cellOf } from "../review/cells";
+import { hasKey, isWriteOff } from "../review/rejection";
 import { changesName } from "../words/names";
-
-const isWriteOff = ({ latest }: Rejection) => latest?.changes[0]?.kind === Change_Kind.WRITE_OFF;
 
 function changedCells(rejection: Rejection) {
   return rejection.correctedFields
@@ -16,7 +15,7 @@ function changedCells(rejection: Rejection) {
 
 function Before({ rejection }: { rejection: Rejection }) {
   const cells = changedCells(rejection);
-  if (cells.length === 0) return <code>{rawText(rejection)}</code>;
+  if (cells.length === 0) return <code>{rejection.text}</code>;
   return cells.map(({ field, received }) => (
     <div key={field}>
       <span className="quiet">{field}</span> {received ? <del>{received}</del> : <i>empty</i>}
@@ -47,25 +46,22 @@ interface Props {
 }
 
 export function Proposals({ rejections, line = ({ line }) => line, extra = [] }: Props) {
+  const hasAmounts = rejections.some(({ amount, latest }) => amount || latest?.amount);
   return (
     <Table
       rows={rejections}
       keyOf={({ line }) => line}
       columns={[
         { title: "Line", kind: "tight", cell: line },
-        rejections.some(({ key }) => !key.startsWith("line:")) && {
-          title: "Key",
-          kind: "tight",
-          cell: ({ key }) => key,
-        },
+        rejections.some(hasKey) && { title: "Key", kind: "tight", cell: ({ key }) => key },
         { title: "Before", kind: "paired", cell: (rejection) => <Before rejection={rejection} /> },
         { title: "After", kind: "paired", cell: (rejection) => <After rejection={rejection} /> },
-        {
+        hasAmounts && {
           title: "Received",
           kind: "figure",
           cell: ({ amount, currency }) => <Amount amount={amount} currency={currency} />,
         },
-        {
+        hasAmounts && {
           title: "To load",
           kind: "figure",
           cell: (rejection) =>

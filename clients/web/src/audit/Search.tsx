@@ -63,6 +63,7 @@ export function Search() {
             )}
           </Loaded>
         )}
+        {trace.data?.isCutShort && <footer className="quiet">These are the oldest. More records have this key.</footer>}
       </div>
     </>
   );

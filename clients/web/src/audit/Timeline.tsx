@@ -5,10 +5,11 @@ import { FilterField } from "../parts/FilterField";
 import { Choice } from "../parts/Form";
 import { Loaded, More } from "../parts/Loaded";
 import { Facts } from "../parts/Page";
+import { PeriodFields, usePeriod } from "../parts/Period";
 import { Table } from "../parts/Table";
 import { Link, setParameters, useParameters } from "../shell/address";
 import { plain } from "../words/names";
-import { clock, day, midnight } from "../words/times";
+import { clock, day } from "../words/times";
 import { ACTIONS, sentenceOf } from "./sentences";
 
 function Sentence({ event }: { event: Event }) {
@@ -36,8 +37,7 @@ export function Timeline({ manifestId }: { manifestId?: string }) {
     manifestId,
     actor: parameter("actor"),
     action: parameter("action"),
-    from: midnight(parameter("from")),
-    to: midnight(parameter("to"), 1),
+    ...usePeriod(),
   };
   const list = useList("listEvents", { filter, newestFirst: true }, ({ events }) => events, {
     refetchInterval: 3 * POLL_MS,
@@ -52,8 +52,7 @@ export function Timeline({ manifestId }: { manifestId?: string }) {
           onChange={(action) => setParameters({ action })}
           options={[["", "Anything"], ...ACTIONS.map((action): [string, string] => [action, plain(action)])]}
         />
-        <FilterField name="from" label="From" type="date" />
-        <FilterField name="to" label="To" type="date" />
+        <PeriodFields />
       </div>
       <div className="panel">
         <Loaded read={list} empty="No event matches.">

@@ -1,56 +1,29 @@
 // A file, a definition and control totals; then a preview, or the import itself.
 import { useState } from "react";
-import { fingerprint, type Request, useAction, useList } from "../api/calls";
+import { fingerprint, type Request, useAction } from "../api/calls";
 import { client } from "../api/client";
+import { useDefinitions } from "../api/definitions";
 import { upload } from "../api/files";
-import { Report_Outcome, type Report } from "../gen/lazaret/v1/manifest_pb";
-import { Badge } from "../parts/Badge";
 import { FileDrop } from "../parts/FileDrop";
-import { Choice, Field, TextField } from "../parts/Form";
+import { Choice, TextField } from "../parts/Form";
 import { Loaded } from "../parts/Loaded";
 import { Failure, Notice } from "../parts/Notice";
-import { Heading, Panel } from "../parts/Page";
-import { BridgePanel, ControlsPanel, Warnings } from "../reconcile/Findings";
-import { CauseTable } from "../review/Causes";
-import { Link, navigate } from "../shell/address";
+import { Heading } from "../parts/Page";
+import { navigate } from "../shell/address";
 import { useIdentity } from "../shell/identity";
 import { type Control, ControlFields, declared, NO_CONTROLS } from "./ControlFields";
 import { Drafting } from "./Drafting";
-import { Refusal, withSetting } from "./Refusal";
-
-function Preview({ report }: { report: Report }) {
-  if (report.alreadyImported) {
-    return (
-      <Notice tone="wait">
-        This file was imported before, as{" "}
-        <Link to={`/manifests/${report.manifestId}`}>manifest {report.manifestId}</Link>. Nothing was loaded again.
-      </Notice>
-    );
-  }
-  return (
-    <>
-      <Notice tone="plain">
-        This is a preview, and nothing has changed. The import would end as{" "}
-        <Badge name={Report_Outcome[report.outcome]} />
-      </Notice>
-      <Warnings report={report} />
-      <BridgePanel report={report} />
-      <ControlsPanel controls={report.controls} />
-      {report.causes.length > 0 && (
-        <Panel title="What would go to quarantine">
-          <CauseTable causes={report.causes} />
-        </Panel>
-      )}
-    </>
-  );
-}
+import { Preview } from "./Preview";
+import { Refusal } from "./Refusal";
+import { SettingsFields, settingsIn, withSetting } from "./Settings";
 
 export function Import() {
   const { may } = useIdentity();
-  const definitions = useList("listDefinitions", {}, ({ definitions }) => definitions, { readsAll: true });
+  const definitions = useDefinitions();
   const [chosen, setChosen] = useState("");
   const [controls, setControls] = useState<Control[]>(NO_CONTROLS);
-  const [settingsText, setSettingsText] = useState("");
+  const [settings, setSettings] = useState("");
+  const [showsSettings, setShowsSettings] = useState(false);
   const [againReason, setAgainReason] = useState("");
   const [isDrafting, setDrafting] = useState(false);
   const [sentBytes, setSentBytes] = useState(0);
@@ -58,12 +31,11 @@ export function Import() {
   const uploading = useAction((file: File) => upload(file, setSentBytes));
   const uploadId = uploading.data?.uploadId;
   const definition = chosen || (definitions.data?.length === 1 ? (definitions.data[0]?.name ?? "") : "");
-  const settings = settingsText.split("\n").filter((line) => line.trim());
   const request = {
     uploadId,
     recipe: { case: "definition", value: definition } as const,
     controls: declared(controls),
-    settings,
+    settings: settingsIn(settings),
     again: againReason !== "",
     reason: againReason,
     keepUpload: true,
@@ -77,10 +49,20 @@ export function Import() {
   const isCurrent = fingerprint(importing.variables) === fingerprint({ ...request, dryRun });
   const isBlocked = !uploadId || !definition || importing.isPending;
 
+  function choose(file: File) {
+    // What was said of one file, such as the order of its dates, could misread the next without a word.
+    if (uploading.variables) {
+      setSettings("");
+      setAgainReason("");
+    }
+    uploading.mutate(file);
+  }
+
   function answer(setting: string) {
     const next = withSetting(settings, setting);
-    setSettingsText(next.join("\n"));
-    importing.mutate({ ...request, settings: next, dryRun: true });
+    setSettings(next);
+    setShowsSettings(true);
+    importing.mutate({ ...request, settings: settingsIn(next), dryRun: true });
   }
 
   if (!may("import")) return <Notice tone="plain">Importing needs the role importer.</Notice>;
@@ -93,11 +75,7 @@ export function Import() {
       <div className="panel import">
         <div className="stack">
           <h2>1. File</h2>
-          <FileDrop
-            label="CSV, Excel or fixed width, gzipped or not"
-            file={uploading.variables}
-            onChange={uploading.mutate}
-          />
+          <FileDrop label="CSV, Excel or fixed width, gzipped or not" file={uploading.variables} onChange={choose} />
           {uploading.isPending && <progress aria-label="Upload" max={uploading.variables.size} value={sentBytes} />}
           <Failure error={uploading.error} />
         </div>
@@ -121,16 +99,9 @@ export function Import() {
               Draft a new definition from this file
             </button>
           )}
-          <details open={settings.length > 0 || undefined}>
-            <summary>For this file only</summary>
-            <Field label="Settings" hint="One a line, such as file.encoding=windows-1252 or skip_limit=none">
-              <textarea
-                rows={2}
-                spellCheck={false}
-                value={settingsText}
-                onChange={(event) => setSettingsText(event.target.value)}
-              />
-            </Field>
+          <details open={showsSettings} onToggle={({ currentTarget }) => setShowsSettings(currentTarget.open)}>
+            <summary>Settings for this file only</summary>
+            <SettingsFields text={settings} onChange={setSettings} />
             {may("define") && (
               <TextField
                 label="Reason to import it again"

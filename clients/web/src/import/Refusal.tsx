@@ -1,12 +1,6 @@
 import { questionIn } from "../api/failure";
 import { Failure, Notice } from "../parts/Notice";
 
-/** The settings with one more KEY=VALUE, in place of any for the same key. */
-export function withSetting(settings: string[], setting: string): string[] {
-  const keyOf = (text: string) => text.split("=")[0]?.trim();
-  return [...settings.filter((other) => keyOf(other) !== keyOf(setting)), setting];
-}
-
 /** Why a file was refused. What the file left open is put as a question, and the answer is a setting. */
 export function Refusal({ error, onAnswer }: { error: Error | null; onAnswer: (setting: string) => void }) {
   if (!error) return null;

@@ -34,8 +34,10 @@ function StepDialog({ step, report, onClose }: { step: Step; report: Report; onC
   return (
     <Dialog title={`${step.label}: manifest ${manifestId}`} confirm={{ label: step.label, action }} onClose={onClose}>
       <p>{step.explain(shown)}</p>
-      {step.bindsFigures && <BridgeTable counts={shown.counts} totals={shown.totals} />}
-      {step.asks && <TextField label={step.asks} value={text} onChange={setText} />}
+      {step.bindsFigures && <BridgeTable report={shown} />}
+      {step.asks && (
+        <TextField label={step.asks} required={!step.isAnswerOptional?.(shown)} value={text} onChange={setText} />
+      )}
     </Dialog>
   );
 }

@@ -18,6 +18,7 @@ export interface Step {
   explain: (report: Report) => string;
   /** The label of the one thing that the dialog asks for. */
   asks?: string;
+  isAnswerOptional?: (report: Report) => boolean;
   /** The person decides on the figures, so the dialog shows them and the call is bound to them. */
   bindsFigures?: boolean;
   done: (after: Report) => string;
@@ -87,6 +88,7 @@ export const STEPS: Step[] = [
     explain: () =>
       "The import goes on from its last checkpoint. A new skip limit is a count, a share such as 20%, or none.",
     asks: "New skip limit (optional)",
+    isAnswerOptional: () => true,
     done: () => "The import is restarted.",
   },
   {
@@ -111,6 +113,7 @@ export const STEPS: Step[] = [
         ? " It does not tie to its controls, so say why you accept it."
         : ""),
     asks: "Note",
+    isAnswerOptional: (report) => report.outcome !== Outcome.CONTROL_MISMATCH,
     bindsFigures: true,
     done: () => "Signed off.",
   },

@@ -1,28 +1,25 @@
 // Every manifest, narrowed by definition and period.
 import { POLL_MS, useList } from "../api/calls";
 import { client } from "../api/client";
+import { useDefinitions } from "../api/definitions";
 import { ExportReportRequest_Format as Format } from "../gen/lazaret/v1/manifest_pb";
 import { Download } from "../parts/Download";
-import { FilterField } from "../parts/FilterField";
 import { Choice, Tick } from "../parts/Form";
 import { Loaded, More } from "../parts/Loaded";
 import { Heading } from "../parts/Page";
+import { PeriodFields, usePeriod } from "../parts/Period";
 import { setParameters, useParameters } from "../shell/address";
-import { midnight } from "../words/times";
 import { ManifestTable } from "./ManifestTable";
 
 export function Manifests() {
   const parameter = useParameters();
   const filter = {
     definition: parameter("definition"),
-    from: midnight(parameter("from")),
-    to: midnight(parameter("to"), 1),
+    ...usePeriod(),
     unclosed: parameter("unclosed") !== "",
   };
   const list = useList("listManifests", { filter }, ({ manifests }) => manifests, { refetchInterval: POLL_MS });
-  const names = useList("listDefinitions", {}, ({ definitions }) => definitions.map(({ name }) => name), {
-    readsAll: true,
-  });
+  const definitions = useDefinitions();
   const report = () => client.exportReport({ subject: { case: "period", value: filter }, format: Format.XLSX });
   return (
     <>
@@ -36,10 +33,9 @@ export function Manifests() {
           label="Definition"
           value={filter.definition}
           onChange={(definition) => setParameters({ definition })}
-          options={[["", "All"], ...(names.data ?? [])]}
+          options={[["", "All"], ...(definitions.data ?? []).map(({ name }) => name)]}
         />
-        <FilterField name="from" label="From" type="date" />
-        <FilterField name="to" label="To" type="date" />
+        <PeriodFields />
         <Tick checked={filter.unclosed} onChange={(checked) => setParameters({ unclosed: checked ? "yes" : "" })}>
           Not yet closed
         </Tick>

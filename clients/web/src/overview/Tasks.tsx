@@ -1,7 +1,7 @@
 // What waits for this person, going by their roles.
 import { POLL_MS, useList, useRead } from "../api/calls";
 import type { Call } from "../api/client";
-import { useDecidable } from "../approve/decidable";
+import { type Decidable, useDecidable } from "../approve/decidable";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
 import { awaitsReversal, countsOf, isHalted, isInReview, unresolvedIn } from "../manifest/standing";
 import { Loaded, More } from "../parts/Loaded";
@@ -13,8 +13,9 @@ import { useIdentity } from "../shell/identity";
 import { countOf } from "../words/figures";
 import { day } from "../words/times";
 
-function tasksIn(report: Report, decidable: bigint, isSomeoneElse: (name?: string) => boolean) {
+function tasksIn(report: Report, decidable: Decidable | undefined, isSomeoneElse: (name?: string) => boolean) {
   const { open, approved } = countsOf(report);
+  const { count = 0n, isExact } = decidable ?? {};
   const inReview = isInReview(report);
   const tasks: [needs: Call, waits: boolean, text: string, part?: string][] = [
     ["restart", isHalted(report), "Restart or abandon the import"],
@@ -23,7 +24,7 @@ function tasksIn(report: Report, decidable: bigint, isSomeoneElse: (name?: strin
       awaitsReversal(report) && isSomeoneElse(report.reversalProposal?.actor),
       "Decide on a reversal",
     ],
-    ["approve", decidable > 0n, `Decide on ${countOf(decidable, "proposal")}`, "/approve"],
+    ["approve", count > 0n, `Decide on ${isExact ? "" : "up to "}${countOf(count, "proposal")}`, "/approve"],
     ["reprocess", inReview && approved > 0n, `Reprocess ${countOf(approved, "approved correction")}`],
     ["propose", inReview && open > 0n, `Review ${countOf(open, "rejection")}`, "/review"],
     ["signOff", inReview && unresolvedIn(report) === 0n && isSomeoneElse(report.submission?.submittedBy), "Sign off"],
@@ -47,7 +48,7 @@ export function Tasks() {
     ...(assigned.has(report.manifestId) && isInReview(report)
       ? [{ report, text: "See what is assigned to you", part: `/review?assignee=${encodeURIComponent(name)}` }]
       : []),
-    ...tasksIn(report, decidable.counts.get(report.manifestId) ?? 0n, isSecondTo).filter(({ needs }) => may(needs)),
+    ...tasksIn(report, decidable.byManifest.get(report.manifestId), isSecondTo).filter(({ needs }) => may(needs)),
   ];
   const tasks = list.data?.flatMap(tasksOf);
   const read = {

@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { type ReactNode, type SyntheticEvent, useId, useLayoutEffect, useRef } from "react";
 import { Form } from "./Form";
 import { Failure } from "./Notice";
 
@@ -29,8 +29,10 @@ interface Props {
 export function Dialog({ title, onClose, confirm, isWide, children }: Props) {
   const dialog = useModal();
   const id = useId();
+  // A file input sends "cancel" too, when its chooser is dismissed.
+  const onCancel = ({ target }: SyntheticEvent) => target === dialog.current && onClose();
   return (
-    <dialog ref={dialog} className={isWide ? "wide" : undefined} aria-labelledby={id} onCancel={onClose}>
+    <dialog ref={dialog} className={isWide ? "wide" : undefined} aria-labelledby={id} onCancel={onCancel}>
       <Form onSubmit={() => confirm?.action.mutate()}>
         <h2 id={id}>{title}</h2>
         <div className="stack">{children}</div>

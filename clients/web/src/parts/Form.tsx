@@ -45,6 +45,19 @@ export function TextField({ label, hint, onChange, ...rest }: Control & Omit<Com
   );
 }
 
+export function TextArea({
+  label,
+  hint,
+  onChange,
+  ...rest
+}: Control & Omit<ComponentProps<"textarea">, keyof Control>) {
+  return (
+    <Field label={label} hint={hint}>
+      <textarea spellCheck={false} {...rest} onChange={(event) => onChange(event.target.value)} />
+    </Field>
+  );
+}
+
 /** An option is its value, or a value and its label. */
 export function Choice({
   label,

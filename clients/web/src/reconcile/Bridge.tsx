@@ -1,5 +1,6 @@
 // From what was received to what is in the table. Every figure is the service's; only the bars are worked out here.
-import type { Counts, Total } from "../gen/lazaret/v1/manifest_pb";
+import type { Counts, Report, Total } from "../gen/lazaret/v1/manifest_pb";
+import { countsOf, REVERSED_LABEL } from "../manifest/standing";
 import { Amount } from "../parts/Amount";
 import { Table } from "../parts/Table";
 import { figure, inUnits, isZero, largest, percent, smallest } from "../words/figures";
@@ -24,15 +25,25 @@ const SPANS: Span[] = [
 
 const currencyName = (total: Total, all: Total[]) => total.currency || (all.length > 1 ? "No currency" : "Amount");
 
-export function BridgeTable({ counts, totals }: { counts: Counts | undefined; totals: Total[] }) {
+const isReversed = (span: Span, report: Report) => span.amount === "accepted" && report.reversal !== undefined;
+const labelOf = (span: Span, report: Report) => (isReversed(span, report) ? REVERSED_LABEL : span.label);
+
+/** Damaged records have no currency, and often no amount either, which would make a column of nothing but zeros. */
+function totalsOf({ totals }: Report) {
+  const saysSomething = (total: Total) => total.currency !== "" || SPANS.some(({ amount }) => !isZero(total[amount]));
+  return totals.length > 1 ? totals.filter(saysSomething) : totals;
+}
+
+export function BridgeTable({ report }: { report: Report }) {
+  const totals = totalsOf(report);
   return (
     <div className="bridge-table">
       <Table
-        rows={SPANS}
+        rows={SPANS.filter((span) => span.records !== undefined || totals.length > 0)}
         classOf={(span) => (span.sign === 0n ? "balance" : undefined)}
         columns={[
-          { title: "Step", isTitleHidden: true, kind: "tight", cell: (span) => span.label },
-          { title: "Records", kind: "figure", cell: (span) => counts && span.records && figure(span.records(counts)) },
+          { title: "Step", isTitleHidden: true, kind: "tight", cell: (span) => labelOf(span, report) },
+          { title: "Records", kind: "figure", cell: (span) => span.records && figure(span.records(countsOf(report))) },
           ...totals.map((total) => ({
             title: currencyName(total, totals),
             kind: "figure" as const,
@@ -64,7 +75,8 @@ function waterfall(total: Total) {
   }));
 }
 
-export function BridgeChart({ totals }: { totals: Total[] }) {
+export function BridgeChart({ report }: { report: Report }) {
+  const totals = totalsOf(report);
   return (
     <div className="waterfalls">
       {totals.map((total) => (
@@ -72,9 +84,11 @@ export function BridgeChart({ totals }: { totals: Total[] }) {
           <figcaption>{currencyName(total, totals)}</figcaption>
           {waterfall(total).map(({ span, left, width }) => (
             <div key={span.amount}>
-              <span>{span.label}</span>
+              <span>{labelOf(span, report)}</span>
               <span className="track">
-                {!isZero(total[span.amount]) && <span className={`bar ${span.amount}`} style={{ left, width }} />}
+                {!isZero(total[span.amount]) && (
+                  <span className={isReversed(span, report) ? "bar" : `bar ${span.amount}`} style={{ left, width }} />
+                )}
               </span>
               <span className="figure">
                 <Amount amount={total[span.amount]} currency={total.currency} />

@@ -18,6 +18,7 @@ export function Warnings({ report }: { report: Report }) {
           <p className="verbatim">{report.failure}</p>
         </Notice>
       )}
+      {report.reversal && <Notice tone="wait">This import was reversed. Its rows are no longer in the table.</Notice>}
       {report.uncounted && <Notice tone="plain">The unprocessed records are left out. {report.uncounted}</Notice>}
       {report.overlaps.map(({ manifestId, repeated, lacking }) => (
         <Notice key={manifestId} tone="wait">
@@ -38,13 +39,12 @@ export function BridgePanel({ report }: { report: Report }) {
     corrected > 0n && `Loaded after quarantine: ${countOf(corrected, "record")}.`,
     unknown > 0n && `In no sum, for want of a readable amount: ${countOf(unknown, "record")}.`,
     notData > 0n && `Not data (titles, blank lines, totals): ${countOf(notData, "line")}.`,
-    report.reversal && "These figures are from before the reversal. The rows are no longer in the table.",
   ].filter(Boolean);
   return (
     <Panel title="From received to loaded">
       <div className="bridge">
-        <BridgeTable counts={report.counts} totals={report.totals} />
-        <BridgeChart totals={report.totals} />
+        <BridgeTable report={report} />
+        <BridgeChart report={report} />
       </div>
       {notes.length > 0 && <footer className="quiet">{notes.join(" ")}</footer>}
     </Panel>

@@ -3,8 +3,10 @@ import { Amounts } from "../parts/Amount";
 import { type Column, Table } from "../parts/Table";
 import { figure } from "../words/figures";
 import { problemName } from "../words/names";
+import { isHeld } from "./rejection";
 
-export const causeName = ({ code, field }: Cause) => problemName(code) + (field && ` in ${field}`);
+const causeName = (cause: Cause) =>
+  problemName(cause.code) + (cause.field && !isHeld(cause) ? ` in ${cause.field}` : "");
 
 interface Props {
   causes: Cause[];

@@ -1,9 +1,9 @@
 // One rejection: why it was refused, its original line, what is being typed into it, and its history.
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { POLL_MS, useRead, useRehearsal } from "../api/calls";
 import { isStale } from "../api/failure";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
-import type { Problem, Rejection } from "../gen/lazaret/v1/rejection_pb";
+import { Change_Kind, type Problem, type Rejection, Rejection_State } from "../gen/lazaret/v1/rejection_pb";
 import { StateBadge } from "../parts/Badge";
 import { Form, TextField } from "../parts/Form";
 import { Failure, Notice } from "../parts/Notice";
@@ -11,13 +11,16 @@ import { Facts } from "../parts/Page";
 import { useSettled } from "../parts/useSettled";
 import { Link } from "../shell/address";
 import { changesName } from "../words/names";
-import { rawText } from "./cells";
 import type { Draft } from "./drafts";
 import { type Editing, proposalOf } from "./editing";
 import { History, Step } from "./History";
+import { ProposeDialog } from "./ProposeDialog";
+import { addressOfLine, isHeld, versionOf } from "./rejection";
 import { showInGrid } from "./rows";
 
 const TYPING_PAUSE_MS = 150;
+/** The service cuts a longer record's text. */
+const MAX_TEXT_LENGTH = 32_000;
 
 function Unsaved({ rejection, draft, editing }: { rejection: Rejection; draft: Draft; editing: Editing }) {
   const { manifestId, line, etag, latest } = rejection;
@@ -59,6 +62,11 @@ function Explanation({ problem }: { problem: Problem }) {
   return (
     <div>
       <p className="verbatim">{problem.message}</p>
+      {isHeld(problem) && (
+        <p className="quiet">
+          Correct the journal’s faulty line, or the amount that unbalances it. Its other lines load with that one.
+        </p>
+      )}
       {problem.repeatsManifestId && (
         <Link to={`/manifests/${problem.repeatsManifestId}`}>
           See manifest {problem.repeatsManifestId}, line {problem.repeatsLine}
@@ -74,22 +82,53 @@ function Explanation({ problem }: { problem: Problem }) {
   );
 }
 
-export function Details({ report, row, editing }: { report: Report; row: Rejection; editing: Editing }) {
+/** The original line. One whose cells are out of place is mended here as a whole, not cell by cell. */
+function Received({ report, rejection, mayEdit }: { report: Report; rejection: Rejection; mayEdit: boolean }) {
+  const { line, text, state, problems } = rejection;
+  const [isEditing, setEditing] = useState(false);
+  const isMalformed = state === Rejection_State.OPEN && problems.some(({ code }) => code === "MALFORMED_RECORD");
+  return (
+    <>
+      <div>
+        <h3>As received</h3>
+        <pre>{text}</pre>
+      </div>
+      {mayEdit && isMalformed && text.length < MAX_TEXT_LENGTH && (
+        <button onClick={() => setEditing(true)}>Edit the whole line</button>
+      )}
+      {isEditing && (
+        <ProposeDialog
+          report={report}
+          selection={{ all: false, filter: { lines: [line] } }}
+          start={{ kind: Change_Kind.REPLACE, field: "", value: text }}
+          onClose={() => setEditing(false)}
+        />
+      )}
+    </>
+  );
+}
+
+interface Props {
+  report: Report;
+  row: Rejection;
+  editing: Editing;
+  mayEdit: boolean;
+}
+
+export function Details({ report, row, editing, mayEdit }: Props) {
   const { manifestId, line } = row;
   const read = useRead("getRejection", { manifestId, line }, { refetchInterval: POLL_MS / 2 });
   useEffect(() => {
     if (read.data) showInGrid(read.data);
   }, [read.data]);
 
-  const isRowNewer = (row.latest?.version ?? 0) > (read.data?.latest?.version ?? 0);
-  const rejection = read.data && !isRowNewer ? read.data : row;
+  const rejection = read.data && versionOf(read.data) >= versionOf(row) ? read.data : row;
   const draft = editing.drafts.of(line);
-  const layout = report.submission?.layout;
   return (
     <>
       <div className="row">
         <h2>
-          <Link to={`?state=all&line=${line}`}>Line {line}</Link>
+          <Link to={addressOfLine(manifestId, line)}>Line {line}</Link>
         </h2>
         <StateBadge state={rejection.state} />
         {rejection.latest?.assignee && <span className="quiet">with {rejection.latest.assignee}</span>}
@@ -98,10 +137,7 @@ export function Details({ report, row, editing }: { report: Report; row: Rejecti
       {rejection.problems.map((problem, index) => (
         <Explanation key={index} problem={problem} />
       ))}
-      <div>
-        <h3>As received</h3>
-        <pre>{rawText(rejection, layout?.sheet ? undefined : layout?.encoding)}</pre>
-      </div>
+      <Received report={report} rejection={rejection} mayEdit={mayEdit} />
       <Failure error={read.error} />
       <History revisions={read.data?.history ?? []} />
     </>

@@ -63,7 +63,11 @@ export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== event.currentTarget) return;
-    const isCommand = event.ctrlKey || event.metaKey;
+    // Windows reports AltGr, which types € on many keyboards, as Ctrl and Alt.
+    const isAltGr = event.getModifierState("AltGraph");
+    const isCommand = (event.ctrlKey || event.metaKey) && !isAltGr;
+    // The browser goes on to paste into the editor that this opens.
+    if (isCommand && event.key === "v") return edit("");
     const keys: Record<string, () => void> = {
       ArrowUp: () => moveTo(row - 1),
       ArrowDown: () => moveTo(row + 1),
@@ -76,9 +80,10 @@ export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }
       Enter: () => edit(),
       F2: () => edit(),
       Delete: () => edit(""),
+      Backspace: () => edit(""),
       " ": () => current && onTick(current.line),
     };
-    const isTyping = event.key.length === 1 && !isCommand && !event.altKey;
+    const isTyping = event.key.length === 1 && !isCommand && (isAltGr || !event.altKey);
     const act = keys[event.key] ?? (isTyping ? () => edit(event.key) : undefined);
     if (!act) return;
     event.preventDefault();
@@ -148,7 +153,7 @@ export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }
       </div>
       <aside className="details stack" aria-label="The line under the cursor" tabIndex={0}>
         <Failure error={rows.error} />
-        {detailed && <Details key={detailed.line} report={report} row={detailed} editing={editing} />}
+        {detailed && <Details key={detailed.line} report={report} row={detailed} editing={editing} mayEdit={mayEdit} />}
       </aside>
     </div>
   );

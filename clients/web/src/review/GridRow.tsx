@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from "react";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
-import { Change_Kind, type Rejection, Rejection_State } from "../gen/lazaret/v1/rejection_pb";
+import { type Rejection, Rejection_State } from "../gen/lazaret/v1/rejection_pb";
 import { fieldsOf } from "../manifest/standing";
 import { StateBadge } from "../parts/Badge";
 import { problemName } from "../words/names";
 import { cellOf } from "./cells";
 import type { Editing } from "./editing";
+import { isWriteOff } from "./rejection";
 
 export const CURSOR_ID = "grid-cursor";
 
@@ -25,7 +26,7 @@ export function GridHead({ report, rows }: { report: Report; rows: Rejection[] }
       <tr aria-rowindex={1}>
         <th className="line">Line</th>
         <th className="state">State</th>
-        <th>Problem</th>
+        <th className="problem">Problem</th>
         {fieldsOf(report).map((field) => (
           <th
             key={field}
@@ -77,9 +78,8 @@ export function GridRow({
       </tr>
     );
   }
-  const { line, state, problems, latest } = rejection;
+  const { line, state, problems } = rejection;
   const isTicked = ticked.includes(line);
-  const isWriteOff = state === Rejection_State.PROPOSED && latest?.changes[0]?.kind === Change_Kind.WRITE_OFF;
   return (
     <tr aria-rowindex={index + 2} aria-selected={isTicked} className={cursor === undefined ? undefined : "current"}>
       <td className="line" onClick={() => onPoint()}>
@@ -97,7 +97,9 @@ export function GridRow({
         <StateBadge state={state} />
       </td>
       <td onClick={() => onPoint()} title={problems[0]?.message}>
-        {isWriteOff ? "To be written off" : problems.map(({ code }) => problemName(code)).join(", ")}
+        {state === Rejection_State.PROPOSED && isWriteOff(rejection)
+          ? "To be written off"
+          : problems.map(({ code }) => problemName(code)).join(", ")}
       </td>
       {fields.map((field, column) => {
         const { received, corrected, isChanged, problem } = cellOf(rejection, field);
@@ -113,7 +115,7 @@ export function GridRow({
             aria-invalid={mark === "faulty" || undefined}
             title={problem ?? (isChanged ? `Received as “${received}”` : text)}
             onClick={editor ? undefined : () => onPoint(column)}
-            onDoubleClick={onEdit}
+            onDoubleClick={editor ? undefined : () => onEdit()}
           >
             {editor ?? text}
           </td>

@@ -3,14 +3,15 @@ import { useState } from "react";
 import { confirmRehearsed, useAction, useRehearsal } from "../api/calls";
 import { EffectView } from "../approve/EffectView";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
-import { type Change, Change_Kind as Kind } from "../gen/lazaret/v1/rejection_pb";
+import { Change_Kind as Kind } from "../gen/lazaret/v1/rejection_pb";
 import { fieldsOf } from "../manifest/standing";
 import { Dialog } from "../parts/Dialog";
-import { Choice, TextField } from "../parts/Form";
+import { Choice, TextArea, TextField } from "../parts/Form";
 import { Loaded } from "../parts/Loaded";
 import { useSettled } from "../parts/useSettled";
 import { useAnnounce } from "../shell/Announcer";
 import { countOf } from "../words/figures";
+import type { Edit } from "../words/names";
 import type { Filter } from "./filter";
 
 const TYPING_PAUSE_MS = 300;
@@ -37,19 +38,20 @@ export interface SelectionProps {
   onDone?: () => void;
 }
 
-export function ProposeDialog(props: SelectionProps & { isWriteOff?: boolean; start?: Change }) {
+export function ProposeDialog(props: SelectionProps & { isWriteOff?: boolean; start?: Edit }) {
   const { report, selection, isWriteOff, start, onClose, onDone } = props;
   const announce = useAnnounce();
   const fields = fieldsOf(report);
   const badField = report.causes.find(({ id }) => id === selection.filter.cause)?.field ?? report.causes[0]?.field;
   const [kind, setKind] = useState(isWriteOff ? Kind.WRITE_OFF : (start?.kind ?? Kind.SET));
-  const [field, setField] = useState(start?.field ?? (badField || fields[0]) ?? "");
+  const [field, setField] = useState(start?.field || badField || fields[0] || "");
   const [value, setValue] = useState(start?.value);
   const [where, setWhere] = useState({ field: "", value: "" });
   const [reason, setReason] = useState("");
 
   const way = WAYS.find((way) => way.kind === kind);
-  const isComplete = !way?.value || value !== undefined;
+  const typed = way?.value ? { label: way.value, hint: way.hint, value: value ?? "", onChange: setValue } : undefined;
+  const isComplete = !typed || value !== undefined;
   const request = {
     manifestId: report.manifestId,
     selection: { ...selection, filter: { ...selection.filter, where: where.field ? [where] : [] } },
@@ -77,13 +79,17 @@ export function ProposeDialog(props: SelectionProps & { isWriteOff?: boolean; st
           <Choice
             label="How"
             value={Kind[kind]}
-            onChange={(name) => setKind(Kind[name as keyof typeof Kind])}
+            onChange={(name) => {
+              setKind(Kind[name as keyof typeof Kind]);
+              setValue(undefined);
+            }}
             options={WAYS.map(({ kind, label }) => [Kind[kind], label])}
           />
           {way.hasField && <Choice label="Field" value={field} onChange={setField} options={fields} />}
-          {way.value && <TextField label={way.value} hint={way.hint} value={value ?? ""} onChange={setValue} />}
+          {typed && way.hasField && <TextField {...typed} />}
         </div>
       )}
+      {typed && !way?.hasField && <TextArea rows={3} {...typed} />}
       <div className="fields">
         <TextField label="Reason" required value={reason} onChange={setReason} />
         {selection.all && (

@@ -2,7 +2,6 @@
 import { useState } from "react";
 import { fingerprint, POLL_MS, useRead } from "../api/calls";
 import type { Report } from "../gen/lazaret/v1/manifest_pb";
-import { type Cause, Rejection_State } from "../gen/lazaret/v1/rejection_pb";
 import { countsOf, isInReview } from "../manifest/standing";
 import { FilterField } from "../parts/FilterField";
 import { Choice, toggled } from "../parts/Form";
@@ -11,16 +10,14 @@ import { Notice } from "../parts/Notice";
 import { Link, setParameters, useParameters } from "../shell/address";
 import { useIdentity } from "../shell/identity";
 import { countOf, figure } from "../words/figures";
-import { changeName } from "../words/names";
 import { AnnotateDialog } from "./AnnotateDialog";
-import { CauseTable } from "./Causes";
 import { useEditing } from "./editing";
 import { STATE_CHOICES, useFilter } from "./filter";
+import { CausesWithFixes } from "./Fixes";
 import { Grid } from "./Grid";
 import { ProposeDialog } from "./ProposeDialog";
+import { addressOfLine } from "./rejection";
 import { Spreadsheet } from "./Spreadsheet";
-
-const FIXES_UNASKED_UP_TO = 50_000n;
 
 const ACTIONS = [
   { name: "Correct", call: "propose" },
@@ -28,53 +25,6 @@ const ACTIONS = [
   { name: "Comment", call: "annotate" },
   { name: "Assign", call: "annotate" },
 ] as const;
-
-function CausesWithFixes({ report, causes, mayEdit }: { report: Report; causes: Cause[]; mayEdit: boolean }) {
-  const parameter = useParameters();
-  const [fixing, setFixing] = useState<Cause>();
-  // Looking for fixes reads every open record. So nothing waits for it, an edit does not repeat it, and in a very
-  // large quarantine it is done on request.
-  const [isLooking, setLooking] = useState(countsOf(report).open <= FIXES_UNASKED_UP_TO);
-  const fixes = useRead(
-    "listCauses",
-    { manifestId: report.manifestId, suggest: true },
-    { enabled: mayEdit && isLooking, staleTime: "static" },
-  );
-  const fixCell = ({ id, open }: Cause) => {
-    if (!fixes.data && (!isLooking || fixes.isError)) {
-      return (
-        <button className="link" onClick={() => (isLooking ? void fixes.refetch() : setLooking(true))}>
-          {isLooking ? "Look again" : "Look for one"}
-        </button>
-      );
-    }
-    const fix = fixes.data?.causes.find((cause) => cause.id === id);
-    if (!fix?.suggestion || open === 0n) return fixes.isLoading && <span className="quiet">Looking…</span>;
-    return (
-      <button className="suggestion" onClick={() => setFixing(fix)}>
-        {changeName(fix.suggestion)}
-      </button>
-    );
-  };
-  return (
-    <section className="panel causes" aria-label="Causes">
-      <CauseTable
-        causes={causes}
-        chosen={parameter("cause")}
-        onChoose={(cause) => setParameters({ cause })}
-        extra={mayEdit && { title: "Suggested fix", kind: "tight", cell: fixCell }}
-      />
-      {fixing && (
-        <ProposeDialog
-          report={report}
-          selection={{ all: true, filter: { cause: fixing.id, states: [Rejection_State.OPEN] } }}
-          start={fixing.suggestion}
-          onClose={() => setFixing(undefined)}
-        />
-      )}
-    </section>
-  );
-}
 
 export function Review({ report }: { report: Report }) {
   const { manifestId } = report;
@@ -156,7 +106,7 @@ export function Review({ report }: { report: Report }) {
         <span className="spacer" />
         {editing.drafts.lines.length > 0 && "Not yet proposed:"}
         {editing.drafts.lines.map((line) => (
-          <Link key={line} to={`?state=all&line=${line}`}>
+          <Link key={line} to={addressOfLine(manifestId, line)}>
             line {line}
           </Link>
         ))}

@@ -1,5 +1,6 @@
 // What each field of a rejection shows.
 import { Change_Kind, type FieldValue, type Rejection, Rejection_State } from "../gen/lazaret/v1/rejection_pb";
+import { isHeld } from "./rejection";
 
 const valueIn = (values: FieldValue[], field: string) => values.find((entry) => entry.field === field)?.value ?? "";
 
@@ -19,19 +20,11 @@ export function cellOf(rejection: Rejection, field: string): Cell {
   const received = valueIn(rejection.fields, field);
   const corrected = valueIn(rejection.correctedFields, field);
   const isOpen = rejection.state === Rejection_State.OPEN;
+  const fault = rejection.problems.find((problem) => problem.field === field && !isHeld(problem));
   return {
     received,
     corrected,
     isChanged: changes.some((change) => change.field === field) || (isReadAnew && corrected !== received),
-    problem: isOpen ? rejection.problems.find((problem) => problem.field === field)?.message : undefined,
+    problem: isOpen ? fault?.message : undefined,
   };
 }
-
-export const rawText = (rejection: Rejection, encoding = "utf-8") => {
-  try {
-    return new TextDecoder(encoding).decode(rejection.raw);
-  } catch {
-    // Browsers know fewer encodings than the service.
-    return new TextDecoder().decode(rejection.raw);
-  }
-};

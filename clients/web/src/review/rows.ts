@@ -6,6 +6,7 @@ import { client } from "../api/client";
 import type { Rejection } from "../gen/lazaret/v1/rejection_pb";
 import { useSettled } from "../parts/useSettled";
 import type { Filter } from "./filter";
+import { versionOf } from "./rejection";
 
 const PAGE_ROWS = 100;
 /** Pages that a drag of the scroll bar only passes are never asked for. */
@@ -64,8 +65,7 @@ export function useRows(manifestId: string, filter: Filter, total: bigint | unde
 
 /** Puts a newer version of a rejection in the grid, without waiting for its page to be read again. */
 export function showInGrid(rejection: Rejection) {
-  const version = ({ latest }: Rejection) => latest?.version ?? 0;
-  const isOlder = (row: Rejection) => row.line === rejection.line && version(row) < version(rejection);
+  const isOlder = (row: Rejection) => row.line === rejection.line && versionOf(row) < versionOf(rejection);
   cache.setQueriesData<Page>({ queryKey: ["read", "rows", rejection.manifestId] }, (page) =>
     page?.rows.some(isOlder) ? { ...page, rows: page.rows.map((row) => (isOlder(row) ? rejection : row)) } : undefined,
   );

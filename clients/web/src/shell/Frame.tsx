@@ -14,6 +14,7 @@ import { NoSuchPage } from "../parts/Page";
 import { DraftKeeper } from "../review/drafts";
 import { Link, useAddress } from "./address";
 import { Announcer } from "./Announcer";
+import { Bulkhead } from "./Bulkhead";
 import flag from "./flag.svg";
 import { useIdentity } from "./identity";
 
@@ -72,7 +73,9 @@ export function Frame() {
       <main ref={main} tabIndex={-1}>
         <Failure error={leaving.error} />
         <DraftKeeper>
-          <View path={path} />
+          <Bulkhead address={pathname}>
+            <View path={path} />
+          </Bulkhead>
         </DraftKeeper>
       </main>
     </Announcer>

@@ -15,7 +15,10 @@ const PROBLEMS: Record<string, string> = {
 
 export const problemName = (code: string) => PROBLEMS[code] ?? plain(code);
 
-export function changeName({ kind, field, value }: Pick<Change, "kind" | "field" | "value">): string {
+/** A change, before the service has said who proposed it. */
+export type Edit = Pick<Change, "kind" | "field" | "value">;
+
+export function changeName({ kind, field, value }: Edit): string {
   switch (kind) {
     case Change_Kind.SET:
       return value === "" ? `Empty ${field}` : `Set ${field} to “${value}”`;
@@ -38,5 +41,4 @@ export function changeName({ kind, field, value }: Pick<Change, "kind" | "field"
 const DATE_PARTS: Record<string, string> = { "%d": "DD", "%m": "MM", "%Y": "YYYY", "%y": "YY" };
 const datePattern = (format: string) => format.replace(/%./g, (part) => DATE_PARTS[part] ?? part);
 
-export const changesName = (changes: Pick<Change, "kind" | "field" | "value">[]) =>
-  changes.map(changeName).join("; ") || "Take it as it stands";
+export const changesName = (changes: Edit[]) => changes.map(changeName).join("; ") || "Take it as it stands";
