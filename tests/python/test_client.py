@@ -101,6 +101,7 @@ class Correcting(ServiceTest):
         )
         [wrong] = self.client.rejections(manifest, where={"account": "9999"})
         self.assertEqual((wrong.raw, wrong.fields["amount"]), (b"D,2026-01-08,9999,-7.25,GBP", "-7.25"))
+        self.assertEqual(wrong.text, "D,2026-01-08,9999,-7.25,GBP")
         self.assertEqual(self.lines(manifest, code="FOREIGN_KEY"), [3, 5])
         self.assertEqual(self.lines(manifest, field="amount"), [4])
 

@@ -59,6 +59,7 @@ class Retries(ServiceTest):
         impatient = self.connect(patience=0)
         with ThreadPoolExecutor() as pool:
             waiting = pool.submit(self.client.wait, manifest)
+            hurried = pool.submit(self.client.wait, manifest, timeout=2)
             progress = self.client.stream(
                 "WatchManifest", WatchManifestRequest(manifest_id=manifest), Progress
             )
@@ -67,6 +68,7 @@ class Retries(ServiceTest):
             try:
                 self.assertRaises(lazaret.Unavailable, impatient.report, manifest)
                 self.assertRaises(lazaret.Unavailable, self.connect)
+                self.assertRaises(lazaret.Timeout, hurried.result)
             finally:
                 self.stage.server.start()
                 self.stage.sql(f"insert into {gate} default values")
@@ -99,6 +101,13 @@ class Tls(ServiceTest):
         self.assertEqual(self.connect(server.address, tls=lazaret.Tls(ca, pem, key)).user.name, "admin")
         with mock.patch.dict(os.environ, LAZARET_CA=ca, LAZARET_CERT=pem, LAZARET_KEY=key):
             self.assertEqual(self.connect(server.address).user.name, "admin")
+        # Spelled so, the address is not known to be loopback. Its certificate is a default root.
+        settings = dict(GRPC_DEFAULT_SSL_ROOTS_FILE_PATH=ca, LAZARET_CERT=pem, LAZARET_KEY=key)
+        with mock.patch.dict(os.environ, settings):
+            run = self.run_python(
+                "-c", f"import lazaret; print(lazaret.Client('ipv4:{server.address}').user.name)"
+            )
+        self.assertEqual(run.stdout, "admin\n", run.stderr)
         for tls in [None, lazaret.Tls(ca), lazaret.Tls(pem, pem, key)]:
             with self.subTest(tls), self.assertRaises(lazaret.Unavailable):
                 self.connect(server.address, tls=tls)

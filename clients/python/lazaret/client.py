@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from google.protobuf.message import Message
 
-from lazaret.connection import Connection, FilePath, Response, Tls, deadline_after, seconds_until
+from lazaret.connection import Connection, FilePath, Response, Tls, deadline_after, is_loopback, seconds_until
 from lazaret.corrections import Correction, CorrectionResult, in_batches
 from lazaret.errors import Error, InvalidRequest, Unavailable
 from lazaret.rejection import Rejection, State
@@ -26,9 +26,9 @@ def _setting(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
-def _tls_from_environment() -> Tls | None:
-    files = [_setting(name) for name in ("LAZARET_CA", "LAZARET_CERT", "LAZARET_KEY")]
-    return Tls(*files) if files[0] else None
+def _tls_from_environment(server: str) -> Tls | None:
+    ca, certificate, key = (_setting(name) for name in ("LAZARET_CA", "LAZARET_CERT", "LAZARET_KEY"))
+    return None if is_loopback(server) and not ca else Tls(ca, certificate, key)
 
 
 class Client:
@@ -50,10 +50,11 @@ class Client:
         patience: float = 60,
     ) -> None:
         self._timeout = timeout
+        server = server or _setting("LAZARET_SERVER") or "127.0.0.1:7470"
         self._connection = Connection(
-            server or _setting("LAZARET_SERVER") or "127.0.0.1:7470",
+            server,
             _setting("LAZARET_TOKEN") if token is None else token.strip(),
-            tls or _tls_from_environment(),
+            tls or _tls_from_environment(server),
             patience,
         )
         try:
@@ -124,9 +125,13 @@ class Client:
                 for _ in progress:
                     pass
 
+        def get_report(seconds: float | None) -> manifest_pb2.Report:
+            question = manifest_pb2.GetReportRequest(manifest_id=manifest_id)
+            return self._connection.ask("GetReport", question, manifest_pb2.Report, seconds)
+
         while True:
             self._connection.persist(watch, seconds_until(deadline))
-            report = self.report(manifest_id)
+            report = Report.of(self._connection.persist(get_report, seconds_until(deadline)))
             if not report.status.is_running:
                 return report
 

@@ -28,6 +28,9 @@ _OPTIONS = [
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    # Ends a call to a machine that has vanished. gRPC's servers object to more than one ping in five minutes.
+    ("grpc.keepalive_time_ms", 6 * 60 * 1000),
+    ("grpc.http2.max_pings_without_data", 0),
     ("grpc.max_receive_message_length", 64 << 20),
 ]
 
@@ -49,7 +52,7 @@ def seconds_until(deadline: float | None) -> float | None:
     return None if deadline is None else deadline - time.monotonic()
 
 
-def _is_loopback(server: str) -> bool:
+def is_loopback(server: str) -> bool:
     """Going by its spelling alone: a name other than localhost may resolve to anything."""
     host = server.rpartition(":")[0].strip("[]")
     try:
@@ -59,7 +62,7 @@ def _is_loopback(server: str) -> bool:
 
 
 def _open_channel(server: str, tls: Tls | None) -> grpc.Channel:
-    if tls is None and _is_loopback(server):
+    if tls is None and is_loopback(server):
         return grpc.insecure_channel(server, _OPTIONS)
     tls = tls or Tls()
     if bool(tls.certificate) != bool(tls.key):

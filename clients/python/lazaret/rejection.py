@@ -22,6 +22,7 @@ class Rejection:
     key: str
     state: State
     raw: bytes
+    text: str  # `raw` for people to read
     fields: dict[str, str]  # as the file has them
     problems: list[rejection_pb2.Problem]
     amount: Decimal | None  # as received, or None if it is unreadable
@@ -37,6 +38,7 @@ class Rejection:
             key=message.key,
             state=State(message.state),
             raw=message.raw,
+            text=message.text,
             fields={cell.field: cell.value for cell in message.fields},
             problems=list(message.problems),
             amount=Decimal(message.amount) if message.amount else None,
