@@ -10,7 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -109,22 +109,29 @@ def man_page(command: Command, version: str) -> Iterator[str]:
     yield ",\n".join(f"\\fB{roff(page)}\\fR(1)" for page in related)
 
 
-def bash_completion(root: Command) -> str:
-    subcommands = "|".join(shlex.quote(command.name) for command in root.family())
-    cases = "\n".join(
-        f"  {shlex.quote(command.name)})"
-        f" options='{' '.join(flag for flag, _ in command.options())}'"
-        f" subcommands='{' '.join(word for word, _ in command.subcommands())}' ;;"
-        for command in root.family()
-    )
-    return f"""_{root.name}() {{
-  local command={root.name} word options subcommands
-  for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
-    case "$command $word" in {subcommands}) command+=" $word" ;; esac
+def dispatch(root: Command, typed: str, action: Callable[[Command], str]) -> str:
+    """For either shell: finds the command that the words in `typed` name, and runs its `action`."""
+    names = "|".join(shlex.quote(command.name) for command in root.family())
+    cases = "\n".join(f"  {shlex.quote(command.name)}) {action(command)} ;;" for command in root.family())
+    return f"""  local command={root.name} word
+  for word in "{typed}"; do
+    case "$command $word" in {names}) command+=" $word" ;; esac
   done
   case $command in
 {cases}
-  esac
+  esac"""
+
+
+def bash_completion(root: Command) -> str:
+    def terms(entries: Entries) -> str:
+        return shlex.quote(" ".join(term for term, _ in entries))
+
+    def offers(command: Command) -> str:
+        return f"options={terms(command.options())} subcommands={terms(command.subcommands())}"
+
+    return f"""_{root.name}() {{
+  local options subcommands
+{dispatch(root, "${COMP_WORDS[@]:1:COMP_CWORD-1}", offers)}
   [[ $2 == -* ]] || options=$subcommands
   mapfile -t COMPREPLY < <(compgen -W "$options" -- "$2")
 }}
@@ -136,21 +143,12 @@ def zsh_completion(root: Command) -> str:
     def array(entries: Entries) -> str:
         return "(" + shlex.join(f"{term}:{meaning}" for term, meaning in entries) + ")"
 
-    subcommands = "|".join(shlex.quote(command.name) for command in root.family())
-    cases = "\n".join(
-        f"{shlex.quote(command.name)})"
-        f" flags={array(command.options())}"
-        f" verbs={array(command.subcommands())} ;;"
-        for command in root.family()
-    )
+    def offers(command: Command) -> str:
+        return f"flags={array(command.options())} verbs={array(command.subcommands())}"
+
     return f"""#compdef {root.name}
-local command={root.name} word flags verbs
-for word in "${{(@)words[2,CURRENT-1]}}"; do
-  case "$command $word" in {subcommands}) command+=" $word" ;; esac
-done
-case $command in
-{cases}
-esac
+local flags verbs
+{dispatch(root, "${(@)words[2,CURRENT-1]}", offers)}
 if [[ $PREFIX == -* ]]; then _describe option flags; else _describe command verbs || _files; fi
 """
 
