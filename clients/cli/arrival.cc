@@ -21,8 +21,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto kSettle = std::chrono::seconds(10);
-constexpr auto kSettleUnseen = std::chrono::minutes(5);
 constexpr const char* kStillOpen = "A program still has it open for writing.";
+constexpr const char* kWritersUnseen =
+    "Whether a program is still writing it cannot be seen from here. On a local disk, watch as its owner or "
+    "with "
+    "CAP_LEASE. Otherwise give --marker, or --settle with a time longer than any pause of its sender.";
 
 constexpr std::array kTemporaryNames = {".*",       "~*",     "*~",        "*.tmp",      "*.temp",
                                         "*.upload", "*.part", "*.partial", "*.filepart", "*.crdownload"};
@@ -46,6 +49,10 @@ Writers writers_of(const Descriptor& file) {
   if (fcntl(file.fd(), F_SETLEASE, F_RDLCK) != 0) return errno == EAGAIN ? Writers::kSome : Writers::kUnseen;
   fcntl(file.fd(), F_SETLEASE, F_UNLCK);
   return Writers::kNone;
+}
+
+std::string cannot_be_read(const Descriptor& file) {
+  return fmt::format("It cannot be read: {}.", std::strerror(file.error()));
 }
 
 // Excel's or LibreOffice's. They let go of the file itself between saves.
@@ -116,6 +123,11 @@ Arrival::Finding Arrival::look(const fs::path& path, const Rules& rules) {
     seen_ = status;
     quiet_since_ = now;
   }
+  // No length of silence proves that a writer has finished, so it is for the user to rely on one.
+  if (!rules.settle && !rules.is_announced && file && file->error() != ENOENT &&
+      writers_of(*file) == Writers::kUnseen) {
+    return {State::kHeld, file->error() == 0 ? kWritersUnseen : cannot_be_read(*file)};
+  }
   if (now - quiet_since_ < rules.settle.value_or(kSettle)) return {State::kSettling};
 
   if (!file) {
@@ -124,20 +136,12 @@ Arrival::Finding Arrival::look(const fs::path& path, const Rules& rules) {
                                : "It is not an ordinary file."};
   }
   if (file->error() == ENOENT) return {State::kGone};
-  const Writers writers = writers_of(*file);
-  if (writers == Writers::kSome) {
+  if (writers_of(*file) == Writers::kSome) {
     quiet_since_ = now;
     return {State::kHeld, kStillOpen};
   }
-  if (writers == Writers::kUnseen && !rules.is_announced &&
-      now - quiet_since_ < rules.settle.value_or(kSettleUnseen)) {
-    return {State::kSettling,
-            fmt::format("Its writer cannot be seen from here, so it must stay unchanged for {} minutes.",
-                        kSettleUnseen.count())};
-  }
   if (file->error() != 0) {
-    return {file->error() == EACCES ? State::kUnfit : State::kHeld,
-            fmt::format("It cannot be read: {}.", std::strerror(file->error()))};
+    return {file->error() == EACCES ? State::kUnfit : State::kHeld, cannot_be_read(*file)};
   }
   if (const auto lock = lock_file_of(path)) {
     return {State::kHeld, fmt::format("It is open in a spreadsheet. If it is not, remove {}.", *lock)};

@@ -22,8 +22,9 @@ bool is_temporary_name(std::string_view name);
 class Arrival {
  public:
   struct Rules {
-    std::optional<std::chrono::duration<double>> settle;  // by default, longer where writers cannot be seen
-    bool is_announced = false;                            // the sender says when it is complete
+    // With either of these two, a file is also taken where its writers cannot be seen.
+    std::optional<std::chrono::duration<double>> settle;
+    bool is_announced = false;  // the sender says when it is complete
     bool any_ending = false;
   };
 

@@ -175,8 +175,7 @@ class Watcher {
     if (finding.state == State::kGone) {
       files_.erase(entry);
     } else if (finding.state == State::kSettling) {
-      arguments_.once&& arrival.has_changed() ? leave(entry, "It is still being written.", kTryAgain)
-                                              : mention(entry, finding.why);
+      if (arguments_.once && arrival.has_changed()) leave(entry, "It is still being written.", kTryAgain);
     } else if (finding.state == State::kHeld) {
       leave(entry, finding.why, kTryAgain);
     } else if (!folder_.is_announced(entry)) {
@@ -188,15 +187,12 @@ class Watcher {
     return std::nullopt;
   }
 
+  // Says why once, and not at every look.
   void leave(const Entry& entry, const std::string& why, ExitStatus status) {
-    mention(entry, why);
-    files_[entry].is_left = arguments_.once;
+    File& file = files_[entry];
+    file.is_left = arguments_.once;
     statuses_.insert(status);
-  }
-
-  // Once, and not at every look.
-  void mention(const Entry& entry, const std::string& why) {
-    if (why.empty() || std::exchange(files_[entry].last_told, why) == why) return;
+    if (std::exchange(file.last_told, why) == why) return;
     tell(visible(fmt::format("{} waits. {}", folder_.path_of(entry).string(), why)));
   }
 

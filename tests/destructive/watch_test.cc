@@ -221,6 +221,37 @@ TEST_F(Watch, WaitsForAWriterThatStallsWithTheFileOpen) {
   EXPECT_THAT(table(), ElementsAre("1 1.50", "2 2.50", "3 3.50"));
 }
 
+TEST_F(Watch, TakesAFileWhoseWriterItCannotSeeOnlyWhenToldHow) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can give a file to another user";
+  std::ofstream writer(drop_ / "slow.csv");
+  writer << payment(1) << std::flush;
+  ASSERT_EQ(chown((drop_ / "slow.csv").c_str(), 65534, 65534), 0);
+  const auto without_leases = [&](Strings more) {
+    more.insert(more.begin(), {"setpriv", "--bounding-set=-lease", program("lazaret"), "watch", drop_, "--as",
+                               "t", "--once"});
+    return run(more, environment_of("importer"));
+  };
+  const Output held = without_leases({});
+  EXPECT_THAT(held, Exits(75));
+  EXPECT_THAT(held.err, HasSubstr("cannot be seen from here"));
+  EXPECT_THAT(table(), IsEmpty());
+
+  writer << "2,2.50\n";
+  writer.close();
+  EXPECT_THAT(without_leases({"--settle", "0"}), Exits(0));
+  EXPECT_THAT(table(), ElementsAre("1 1.50", "2 2.50"));
+}
+
+TEST_F(Watch, AFileThatComesWholeAfterAPartOfItLoadsOnlyTheRest) {
+  define();
+  arrive("day.csv", payment(1));
+  ASSERT_THAT(once(), Exits(0));
+  arrive("day.csv", payment(1) + "2,2.50\n");
+  EXPECT_THAT(once(), Exits(3));
+  EXPECT_THAT(rejections("2"), ElementsAre("2 OPEN POSSIBLE_REPEAT"));
+  EXPECT_THAT(table(), ElementsAre("1 1.50", "2 2.50"));
+}
+
 TEST_F(Watch, WaitsForAFileThatKeepsGrowing) {
   arrive("growing.csv", payment(1));
   const auto watcher = start({"--once", "--settle", "3600"});
