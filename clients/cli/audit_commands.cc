@@ -6,6 +6,7 @@
 #include "batch/formats/text.h"
 #include "clients/cli/command_parts.h"
 #include "clients/cli/files.h"
+#include "protos/wire.h"
 #include "quarantine/evidence/pack.h"
 
 namespace lazaret::cli {
@@ -23,6 +24,15 @@ std::string describe_detail(const v1::Event& event) {
   return text;
 }
 
+void export_events(Client& client, v1::ListEventsRequest request, const std::string& path) {
+  request.set_is_export(true);
+  save(path, [&](const Write& write) {
+    client.for_each_page<v1::ListEventsResponse>("ListEvents", request, [&](const auto& page) {
+      for (const auto& event : page.events()) write(wire::to_json(event) + '\n');
+    });
+  });
+}
+
 }  // namespace
 
 int commands::audit_list(Client& client, const Arguments& arguments) {
@@ -35,20 +45,19 @@ int commands::audit_list(Client& client, const Arguments& arguments) {
   filter.set_action(arguments.action);
   set_period(filter, arguments);
   request.set_page_size(2000);
-  request.set_is_export(!arguments.out.empty());
-  if (!arguments.out.empty() && std::freopen(arguments.out.c_str(), "w", stdout) == nullptr) {
-    throw Stop(kRefused, "Cannot write " + arguments.out);
+  if (!arguments.out.empty()) {
+    export_events(client, request, arguments.out);
+    return kDone;
   }
 
-  const bool as_json = arguments.json || !arguments.out.empty();
   Table table({"Time", "Actor", "Action", ">Manifest", "Detail"});
   const auto print_page = [&](const v1::ListEventsResponse& page) {
     for (const auto& event : page.events()) {
-      as_json ? print_json(event)
-              : table.add({when(event.time()), event.actor(), event.action(), event.manifest_id(),
-                           describe_detail(event)});
+      arguments.json ? print_json(event)
+                     : table.add({when(event.time()), event.actor(), event.action(), event.manifest_id(),
+                                  describe_detail(event)});
     }
-    if (!as_json) table.flush();
+    if (!arguments.json) table.flush();
     std::fflush(stdout);
   };
   for (;;) {

@@ -1,7 +1,6 @@
 #include "clients/cli/claimed_file.h"
 
 #include <fmt/format.h>
-#include <google/protobuf/wrappers.pb.h>
 
 #include <set>
 
@@ -41,9 +40,7 @@ v1::Report admit(client::Client& client, const DropFolder& folder, const std::st
 }
 
 std::string json_text(const std::string& bytes) {
-  google::protobuf::StringValue text;
-  text.set_value(formats::excerpt(bytes, bytes.size()));
-  return wire::to_json(text);
+  return wire::json_string(formats::excerpt(bytes, bytes.size()));
 }
 
 std::string to_json(const std::string& name, const std::string& place, const Verdict& verdict) {

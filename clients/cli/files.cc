@@ -46,25 +46,32 @@ std::string upload_file(client::Client& client, const std::string& path) {
   });
 }
 
-void download(client::Client& client, const std::string& call, const google::protobuf::Message& request,
-              const std::string& path) {
-  const auto draft = fmt::format("{}.{}.part", path, getpid());
-  File file(std::fopen(draft.c_str(), "wbx"), &std::fclose);
+void save(const std::string& path, const std::function<void(const Write&)>& fill) {
+  // A device, a pipe or a link such as /dev/stdout is written to, and never replaced.
+  std::error_code ignored;
+  const auto status = fs::symlink_status(path, ignored);
+  const bool has_draft = !fs::exists(status) || fs::is_regular_file(status);
+  const auto written = has_draft ? fmt::format("{}.{}.part", path, getpid()) : path;
+  File file(std::fopen(written.c_str(), has_draft ? "wbx" : "wb"), &std::fclose);
   if (!file) cannot_write(path);
   try {
-    v1::FilePart part;
-    client.stream(call, request, part, [&] {
-      if (std::fwrite(part.data().data(), 1, part.data().size(), file.get()) != part.data().size()) {
-        cannot_write(path);
-      }
+    fill([&](std::string_view bytes) {
+      if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) cannot_write(path);
     });
-    if (std::fclose(file.release()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0) {
-      cannot_write(path);
-    }
+    if (std::fclose(file.release()) != 0) cannot_write(path);
+    if (has_draft && std::rename(written.c_str(), path.c_str()) != 0) cannot_write(path);
   } catch (const std::exception&) {
-    std::remove(draft.c_str());
+    if (has_draft) std::remove(written.c_str());
     throw;
   }
+}
+
+void download(client::Client& client, const std::string& call, const google::protobuf::Message& request,
+              const std::string& path) {
+  save(path, [&](const Write& write) {
+    v1::FilePart part;
+    client.stream(call, request, part, [&] { write(part.data()); });
+  });
 }
 
 std::string extension_of(const std::string& path) {

@@ -109,8 +109,7 @@ class CommandLine {
                "[PATTERN=]DEFINITION")
         .may("--once", &A::once, "Take the files that are there now, and exit")
         .may("--settle", &A::settle_seconds,
-             "How long a file must stay unchanged. By default 10, or 300 if its writer cannot be seen",
-             "SECONDS")
+             "How long a file must stay unchanged. By default 10, and its writer must be in sight", "SECONDS")
         .between(0, 1e6)
         .may("--marker", &A::marker, "Wait for the sender to add a file of the same name with this ending",
              "ENDING")
@@ -218,7 +217,8 @@ class CommandLine {
         .may("--action", &A::action, "Only those of this kind, such as approved", "ACTION")
         .period()
         .may("--follow", &A::follow, "Keep printing events as they come")
-        .may("--out", &A::out, "Export them to a file as JSON lines", "FILE");
+        .may("--out", &A::out, "Export them to a file as JSON lines", "FILE")
+        .not_with("--follow");
     add("key", commands::audit_key, "Print the verifier key", audit);
     add("checkpoint", commands::audit_checkpoint,
         "Print a signed checkpoint that covers all that has committed", audit);

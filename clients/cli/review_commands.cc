@@ -91,7 +91,8 @@ int approve_reversal(Client& client, const Arguments& arguments) {
     require_consent(fmt::format("Delete its {} from {}?", count_of(report.counts().accepted(), "row"),
                                 visible(report.submission().table())));
   }
-  return act_and_report(client, "ApproveReversal", arguments, report.etag());
+  return act_and_report(client, "ApproveReversal", arguments,
+                        arguments.etag.empty() ? report.etag() : arguments.etag);
 }
 
 int conclude(const Arguments& arguments, const v1::Effect& effect, const char* done) {

@@ -109,6 +109,9 @@ struct Channel::Grpc {
   [[noreturn]] void fail(const grpc::Status& status, const std::string& reason) const {
     const auto code = status.error_code();
     if (code == grpc::StatusCode::DEADLINE_EXCEEDED) throw TimedOut();
+    if (code == grpc::StatusCode::UNIMPLEMENTED) {
+      throw Refused("INVALID_REQUEST", fmt::format("The server at {} has no such call.", address));
+    }
     if (reason.empty()) {
       throw Unavailable(
           fmt::format("There is no answer from lazaretd at {}. Start it, or set LAZARET_SERVER, and "

@@ -1,5 +1,4 @@
-#include <google/protobuf/stubs/common.h>
-#include <google/protobuf/stubs/stringpiece.h>
+#include <algorithm>
 
 #include "clients/cpp/channel.h"
 #include "clients/cpp/client.h"
@@ -8,12 +7,19 @@
 namespace lazaret::client {
 namespace {
 
+// Older versions of libstdc++ let surrogates through.
+bool is_utf8(const std::filesystem::path& name) try {
+  return std::ranges::none_of(name.u32string(),
+                              [](char32_t code) { return code >= 0xd800 && code <= 0xdfff; });
+} catch (const std::filesystem::filesystem_error&) {
+  return false;
+}
+
 // A file's name is any bytes, but a message's text must be UTF-8.
 std::string name_of(const std::filesystem::path& path) {
-  const std::string bytes = path.filename();
-  std::string text = bytes;
-  google::protobuf::internal::UTF8CoerceToStructurallyValid(bytes, text.data(), '?');
-  return text;
+  std::string name = path.filename();
+  if (!is_utf8(name)) std::ranges::replace_if(name, [](unsigned char byte) { return byte > 0x7f; }, '?');
+  return name;
 }
 
 }  // namespace

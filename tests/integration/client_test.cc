@@ -83,12 +83,24 @@ TEST_F(CppClient, ThrowsATypeAndAReasonForEachFailure) {
             "CANNOT_READ");
   EXPECT_EQ(reason_for<client::Refused>([&] { client.import_file(file("a,b\n1,2\n"), as_t_); }),
             "LAYOUT_MISMATCH");
+  EXPECT_EQ(reason_for<client::Refused>([&] { client.call<v1::Report>("Nothing", v1::WhoAmIRequest()); }),
+            "INVALID_REQUEST");
   client.set_deadline(std::chrono::system_clock::now());
   EXPECT_EQ(reason_for<client::TimedOut>([&] { client.report("9"); }), "TIMED_OUT");
   client.set_deadline(std::nullopt);
   client.set_patience({});
   server().kill();
   EXPECT_EQ(reason_for<client::Unavailable>([&] { client.report("9"); }), "TRY_AGAIN");
+}
+
+TEST_F(CppClient, AFileOfAnyNameIsImported) {
+  Client client(settings_of("importer"));
+  Strings names;
+  for (const char* name : {"März 💶.csv", "M\xe4rz.csv", "half \xed\xa0\x80.csv", "cut \xc3"}) {
+    const auto path = file(fmt::format("id,amount\n{},1.00\n", names.size()), name);
+    names.push_back(client.wait(client.import_file(path, as_t_).manifest_id()).submission().file_name());
+  }
+  EXPECT_THAT(names, ElementsAre("März 💶.csv", "M?rz.csv", "half ???.csv", "cut ?"));
 }
 
 TEST_F(CppClient, AnImportOutlivesAServerThatIsKilledDuringItsUpload) {
@@ -171,6 +183,38 @@ TEST_F(CommandLine, RefusesAnOptionThatItWouldIgnore) {
   EXPECT_THAT(cli({"report", "--from", "2026-01-01", "--check-target"}), IsRefused({"one manifest"}));
   EXPECT_THAT(cli({"audit", "list", "--manifest", "1", "--line", "2", "--line", "3"}),
               IsRefused({"one line"}));
+  EXPECT_THAT(cli({"audit", "list", "--follow", "--out", folder() / "log"}), IsRefused({"--follow"}));
+}
+
+TEST_F(CommandLine, AnExportThatFailsLeavesTheLastOneAndALinkIsNotReplaced) {
+  const auto last = file("last month's\n");
+  EXPECT_THAT(cli({"audit", "list", "--manifest", "9", "--out", last}), IsRefused({"manifest"}));
+  EXPECT_EQ(file_content(last), "last month's\n");
+
+  ASSERT_THAT(import("id,amount\n1,2.50\n"), Exits(0));
+  const auto link = folder() / "link.csv";
+  std::filesystem::create_symlink(last, link);
+  EXPECT_THAT(cli({"report", "1", "--out", link}), Exits(0));
+  EXPECT_TRUE(is_symlink(link));
+  EXPECT_THAT(file_content(last), HasSubstr("2.50"));
+}
+
+TEST_F(CommandLine, AReversalIsApprovedOnlyAsItWasPreviewed) {
+  ASSERT_THAT(import("id,amount\n1,2.50\n2,x\n"), Exits(3));
+  const auto preview = [&] {
+    return as("approver", {"approve", "1", "--reversal", "--preview"}).json()["etag"].text;
+  };
+  const auto approve_as_of = [&](const std::string& etag) {
+    return as("approver", {"approve", "1", "--reversal", "--yes", "--etag", etag});
+  };
+  ASSERT_THAT(cli({"reverse", "1", "--reason", "wrong month"}), Exits(0));
+  const auto seen = preview();
+  ASSERT_THAT(as("approver2", {"decline", "1", "--reversal", "--reason", "is it?"}), Exits(0));
+  ASSERT_THAT(cli({"reverse", "1", "--reason", "wrong bank"}), Exits(0));
+  EXPECT_THAT(approve_as_of(seen), IsRefused({"changed"}));
+  EXPECT_THAT(table(), ElementsAre("1 2.50"));
+  EXPECT_THAT(approve_as_of(preview()), Exits(0));
+  EXPECT_THAT(table(), IsEmpty());
 }
 
 // In a help text, commands and options are indented by two spaces, under headings.
