@@ -22,7 +22,6 @@ namespace fs = std::filesystem;
 using store::EmbeddedCluster;
 
 constexpr const char* kDigestsFile = "SHA256SUMS";
-constexpr const char* kRestoreDraft = "restoring-";
 
 // All that a backup may hold besides its digests. The first two it always has.
 constexpr std::array kMembers = {EmbeddedCluster::kDumpFile, EmbeddedCluster::kRolesFile, kCheckpointFile,
@@ -70,9 +69,9 @@ bool holds_key_of(store::Sql& sql, const fs::path& key_file) {
 // A dump has a table's name for its oid, but for a dropped table only the number, which in a new cluster may
 // be that of another.
 void forget_dropped_tables(store::Sql& sql) {
-  sql.exec(
-      "update lazaret.target set relation = 0"
-      " where relation::oid <> 0 and not exists (select from pg_class where oid = relation)");
+  sql.exec(R"(
+      update lazaret.target set relation = 0
+      where relation::oid <> 0 and not exists (select from pg_class where oid = relation))");
 }
 
 void unpack(const fs::path& file, const fs::path& folder) try {
@@ -108,14 +107,19 @@ void require_owner_of(const fs::path& folder) {
   throw std::runtime_error(folder.string() + " belongs to another user: restore as that user");
 }
 
-// Of restores that were killed. Such a one's PostgreSQL may still be writing, until it finds its files gone.
-void sweep_drafts(const fs::path& folder) {
-  std::error_code left_for_next_time;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (entry.path().filename().string().starts_with(kRestoreDraft)) {
-      fs::remove_all(entry, left_for_next_time);
-    }
+// What a killed restore left. Its PostgreSQL outlives it, and may still be loading. One that cannot be
+// stopped here ends when it finds its files gone.
+void discard(const Options& options, const fs::path& draft) {
+  try {
+    EmbeddedCluster cluster(draft / kClusterFolder, options.postgres_bin);
+    store::Database(cluster.url(EmbeddedCluster::kSuperuser, "postgres"), 1).exec("select");
+    cluster.revive();  // it answers, so this only finds its process
+    cluster.stop();
+  } catch (const std::exception& error) {
+    spdlog::debug("no database was stopped in {}: {}", draft.string(), store::loggable(error));
   }
+  std::error_code left_for_next_time;
+  fs::remove_all(draft, left_for_next_time);
 }
 
 // Leaves a stopped cluster in `folder`, beside the unpacked files that it was made from.
@@ -196,10 +200,10 @@ void restore(const Options& options, const fs::path& file) {
   require_owner_of(options.data);
   const FolderLocks locks(options.data);
   check_destination(options, locks);
-  sweep_drafts(options.data);
+  for (const auto& draft : unfinished_restores(options.data)) discard(options, draft);
 
   store::leave_interrupts_to_children();
-  const store::TemporaryFolder draft(options.data / kRestoreDraft);
+  const store::TemporaryFolder draft(options.data / kRestorePrefix);
   unpack(file, draft.path());
   load(options, draft.path(), digest_of(file));
   install_files(options, draft.path());

@@ -15,6 +15,7 @@
 #include "service/http/gateway.h"
 #include "service/metrics.h"
 #include "service/site.h"
+#include "service/stop_signals.h"
 
 namespace lazaret::service {
 namespace {
@@ -27,17 +28,6 @@ constexpr timespec kTick{.tv_sec = 1, .tv_nsec = 0};
 // A chunk that waits for someone's lock must not keep the process alive. Being killed loses nothing.
 constexpr unsigned kSecondsToStop = 60;
 
-void check_transport(const Options& options, const std::string& flag, const std::string& address) {
-  if (address.find(':') == std::string::npos) {
-    throw std::runtime_error(fmt::format("{} takes HOST:PORT", flag));
-  }
-  if (wire::is_loopback(address) || !options.tls.certificate.empty() || options.behind_tls_proxy) return;
-  throw std::runtime_error(
-      fmt::format("{} {} would carry tokens and rows in clear beyond this machine: give --tls-cert and "
-                  "--tls-key, or --behind-tls-proxy if a proxy ends TLS",
-                  flag, address));
-}
-
 std::string with_port(const std::string& address, int port) {
   return address.substr(0, address.rfind(':') + 1) + std::to_string(port);
 }
@@ -46,7 +36,7 @@ std::unique_ptr<HttpServer> start_http(const Options& options, Api& api, const M
   fs::remove(options.data / "console");
   if (options.http == "off") return nullptr;
   const std::string address = options.http.empty() ? kDefaultHttpAddress : options.http;
-  GatewayOptions gateway{options.http_hosts, !options.tls.certificate.empty() || options.behind_tls_proxy,
+  GatewayOptions gateway{options.http_hosts, options.is_secure(),
                          std::chrono::seconds(options.session_seconds)};
   gateway.hosts.push_back(wire::host_of(address));
   std::unique_ptr<HttpServer> server;
@@ -65,26 +55,16 @@ std::unique_ptr<HttpServer> start_http(const Options& options, Api& api, const M
   return server;
 }
 
-// In every thread that is started from here on. The main thread takes them when it chooses.
-sigset_t block_stop_signals() {
-  std::signal(SIGPIPE, SIG_IGN);
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int signal : {SIGTERM, SIGINT}) sigaddset(&signals, signal);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
-}
-
 }  // namespace
 
 void serve(const Options& options) {
-  check_transport(options, "--listen", options.listen);
-  if (!options.http.empty() && options.http != "off") check_transport(options, "--http", options.http);
-  const sigset_t stop_signals = block_stop_signals();
+  std::signal(SIGPIPE, SIG_IGN);
+  exit_on_stop_signals();
   mallopt(M_ARENA_MAX, 4);  // each arena keeps its own high-water mark
   mallopt(M_MXFAST, 0);     // merging the fast bins again took a seventh of a bulk approval
 
   Site site(options, Site::kServer);
+  const sigset_t stop_signals = defer_stop_signals();
   fs::remove(options.data / wire::kAddressFile);
   store::Database database(site.url(), kConnectionsForCalls);
   create_first_admin(database, options.data / wire::kAdminTokenFile);
@@ -95,7 +75,7 @@ void serve(const Options& options) {
     spdlog::warn("--single-operator: people may approve and sign off their own work");
   }
 
-  const WebhookDispatcher webhooks(site.url());
+  const WebhookDispatcher webhooks(site.url(), options.webhook_ca);
   Bell import_ended;
   batch::Workers workers(site.url(), {{imports::kImportJob, make_import_job}},
                          {options.workers, std::chrono::seconds(options.lease_seconds), options.auto_recover,

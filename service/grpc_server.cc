@@ -123,8 +123,8 @@ GrpcServer::GrpcServer(Api& api, const std::string& address, const TlsFiles& tls
   builder.RegisterService(&parts_->service);
   builder.SetMaxReceiveMessageSize(wire::kMaxMessageBytes);
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxThreads));
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT,
-                             0);  // or a second server would silently share the port
+  // Or a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxStreamsPerConnection);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
   // A fixed window: left to grow, it would hold most of a fast client's file in memory.

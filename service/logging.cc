@@ -1,11 +1,12 @@
 #include "service/logging.h"
 
-#include <google/protobuf/wrappers.pb.h>
+#include <google/protobuf/stubs/logging.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include "batch/formats/text.h"
+#include "protos/wire.h"
 #include "store/log_scope.h"
 
 namespace lazaret::service {
@@ -22,9 +23,7 @@ bool logs_json = false;
 
 // A JSON string of any bytes. In text too, it keeps a caller's id from forging a line or driving a terminal.
 std::string quoted(std::string_view bytes, std::size_t max_characters) {
-  google::protobuf::StringValue value;
-  value.set_value(formats::excerpt(bytes, max_characters));
-  return wire::to_json(value);
+  return wire::json_string(formats::excerpt(bytes, max_characters));
 }
 
 class MessageWithFields final : public spdlog::custom_flag_formatter {

@@ -15,6 +15,7 @@ constexpr const char* kDefaultHttpAddress = "127.0.0.1:7471";
 constexpr const char* kClusterFolder = "postgres";
 constexpr const char* kSigningKeyFile = "signing.key";
 constexpr const char* kCheckpointFile = "checkpoint";
+constexpr const char* kRestorePrefix = "restoring-";  // of the folder in which a restore does its work
 
 struct Options {
   std::filesystem::path data = wire::default_data_folder();
@@ -30,10 +31,14 @@ struct Options {
   bool auto_recover = true;
   int workers = 4;
   std::filesystem::path signing_key;  // empty for the default
+  std::string webhook_ca;
   bool single_operator = false;
   std::filesystem::path metrics_token_file;  // empty for the default
   std::string log_format = "text";
   std::string log_level = "info";
+
+  // Whether callers reach it by TLS.
+  bool is_secure() const { return !tls.certificate.empty() || behind_tls_proxy; }
 
   std::filesystem::path key_file() const {
     return signing_key.empty() ? data / kSigningKeyFile : signing_key;

@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include "audit/log.h"
+#include "service/stop_signals.h"
 #include "store/migrations.h"
 
 namespace lazaret::service {
@@ -26,6 +27,15 @@ bool has_signed(const Options& options) { return fs::exists(options.data / kChec
       fmt::format("{} has served a database before, but {}. Check --database and the disk, or restore a "
                   "backup. To begin again with nothing, use another --data",
                   options.data.string(), symptom));
+}
+
+void check_may_begin(const Options& options) {
+  if (const auto drafts = unfinished_restores(options.data); !drafts.empty()) {
+    throw std::runtime_error(fmt::format(
+        "a restore into {} has not finished: run `lazaretd restore` again. To begin with nothing, delete {}",
+        options.data.string(), drafts.front().string()));
+  }
+  if (has_signed(options)) refuse_lost_database(options, "there is none in it now");
 }
 
 }  // namespace
@@ -52,9 +62,7 @@ Site::~Site() {
 }
 
 void Site::open_cluster(const Options& options, Role role) {
-  if (has_signed(options) && !EmbeddedCluster::exists_in(options.data / kClusterFolder)) {
-    refuse_lost_database(options, "there is none in it now");
-  }
+  if (!EmbeddedCluster::exists_in(options.data / kClusterFolder)) check_may_begin(options);
   cluster_.emplace(options.data / kClusterFolder, options.postgres_bin);
   url_ = cluster_->url(EmbeddedCluster::kService);
   if (!locks_.cluster.try_lock()) {
@@ -62,6 +70,7 @@ void Site::open_cluster(const Options& options, Role role) {
     spdlog::info("waiting for `lazaretd sql` or `lazaretd backup` to finish with the database");
     locks_.cluster.lock();
   }
+  if (role == kServer) defer_stop_signals();  // or they would leave the cluster running
   stops_cluster_ = !cluster_->ensure_running() || role == kServer;
 }
 
@@ -79,6 +88,14 @@ void require_database(const Options& options) {
   if (options.database.empty() && !EmbeddedCluster::exists_in(options.data / kClusterFolder)) {
     throw std::runtime_error(options.data.string() + " has no database: is that the server's --data?");
   }
+}
+
+std::vector<fs::path> unfinished_restores(const fs::path& folder) {
+  std::vector<fs::path> drafts;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with(kRestorePrefix)) drafts.push_back(entry);
+  }
+  return drafts;
 }
 
 void migrate_embedded(const EmbeddedCluster& cluster) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "service/options.h"
 #include "store/embedded_cluster.h"
@@ -23,7 +24,8 @@ class Site {
   // has it to itself until it is done, and leaves it as it found it.
   enum Role { kServer, kTool };
 
-  // Throws rather than begin a new database in a folder that has signed the log of another.
+  // Throws rather than begin a new database in a folder that has signed the log of another, or that another
+  // is being restored into.
   Site(const Options& options, Role role);
   ~Site();
 
@@ -42,6 +44,9 @@ class Site {
 
 // For a tool that would have nothing to do on a new one.
 void require_database(const Options& options);
+
+// The folders of restores into a data folder that are running, or were killed.
+std::vector<std::filesystem::path> unfinished_restores(const std::filesystem::path& folder);
 
 // As the schema's owner, migrates it and grants the service's role what it needs.
 void migrate_embedded(const store::EmbeddedCluster& cluster);

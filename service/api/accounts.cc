@@ -25,9 +25,9 @@ constexpr std::size_t kSecretBytes = 24;
 constexpr std::size_t kMaxNameBytes = 64;
 const Names kRoles = {"admin", "importer", "reviewer", "approver", "auditor"};
 
-constexpr const char* kSelectUser =
-    "select name, roles, definitions, disabled, token_issuer, extract(epoch from token_expires_at) * 1e6, "
-    "version from lazaret.account";
+constexpr const char* kSelectUser = R"(
+    select name, roles, definitions, disabled, token_issuer, extract(epoch from token_expires_at) * 1e6, version
+    from lazaret.account)";
 constexpr const char* kIsLive = "not disabled and coalesce(token_expires_at > clock_timestamp(), true)";
 
 [[noreturn]] void refuse(const std::string& why) { throw Refusal(Refusal::kInvalidRequest, why); }

@@ -1,16 +1,15 @@
 // One call of the API, as its handler sees it. Handlers know nothing of gRPC or HTTP.
 #pragma once
 
-#include <condition_variable>
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <string>
 #include <string_view>
 
 #include "audit/sealer.h"
 #include "quarantine/desk.h"
 #include "service/api/accounts.h"
+#include "service/api/bell.h"
 #include "service/api/caller_gone.h"
 #include "store/log_scope.h"
 
@@ -30,24 +29,6 @@ class Exchange {
   virtual void send(const Message& message) = 0;
 
   virtual bool is_cancelled() = 0;
-};
-
-// Lets calls that wait for an import wake as soon as one of this process's ends. Thread-safe.
-class Bell {
- public:
-  void ring();
-  void close();  // for good: the service is stopping
-
-  std::uint64_t rings();
-
-  // Returns after a later ring than `rings`, or a short while. Throws CallerGone once it is closed.
-  void wait_after(std::uint64_t rings);
-
- private:
-  std::mutex mutex_;
-  std::condition_variable rung_;
-  std::uint64_t rings_ = 0;
-  bool is_closed_ = false;
 };
 
 // What all calls share.
@@ -101,13 +82,5 @@ struct Call {
                    const std::function<void(store::Transaction&, const formats::ByteSink&)>& write);
   void send_file_part(std::string_view bytes);
 };
-
-// A page's size: `usual` unless the request says, and never more than `most`.
-int page_size(int requested, int usual, int most);
-
-// Page tokens are opaque. Decoding throws a Refusal for what encoding did not make.
-std::string encode_page_token(std::string_view position);
-std::string decode_page_token(const std::string& token);
-std::int64_t number_in_page_token(std::string_view position);
 
 }  // namespace lazaret::service

@@ -7,6 +7,7 @@
 
 #include "lazaret/v1/lazaret.pb.h"
 #include "service/api/call.h"
+#include "service/api/paging.h"
 
 namespace lazaret::service::handlers {
 

@@ -15,6 +15,7 @@ using Request = WebhookSender::Request;
 
 constexpr auto kPoll = 250ms;
 constexpr auto kSweepInterval = 1h;
+constexpr auto kWarningInterval = 1min;
 constexpr std::chrono::seconds kClaim = 2 * WebhookSender::kTimeout;
 constexpr int kGone = 410;
 
@@ -26,17 +27,6 @@ store::Transaction begin_briefly(store::Database& database) {
   store::Transaction transaction = database.begin();
   transaction.exec("set local lock_timeout = '5s'; set local idle_in_transaction_session_timeout = '5s'");
   return transaction;
-}
-
-// What goes wrong here is tried again: a delivery whose outcome is not recorded is sent when its claim ends.
-void carry_on_after(const std::invocable auto& work) {
-  try {
-    work();
-  } catch (const store::TemporaryError& error) {
-    spdlog::debug("webhooks: {}", store::loggable(error));
-  } catch (const std::exception& error) {
-    spdlog::warn("webhooks: {}", store::loggable(error));
-  }
 }
 
 void disable(store::Transaction& transaction, const Request& request) {
@@ -81,8 +71,10 @@ void record_failure(store::Transaction& transaction, const WebhookSender::Outcom
 
 }  // namespace
 
-WebhookDispatcher::WebhookDispatcher(const std::string& database_url)
-    : database_(database_url, 1), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+WebhookDispatcher::WebhookDispatcher(const std::string& database_url, const std::string& ca_file)
+    : database_(database_url, 1),
+      sender_(ca_file),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void WebhookDispatcher::run(const std::stop_token& stop) {
   const std::stop_callback wake(stop, [this] { sender_.wake(); });
@@ -94,6 +86,20 @@ void WebhookDispatcher::run(const std::stop_token& stop) {
     });
   }
   carry_on_after([&] { release_claims(); });
+}
+
+// What goes wrong here is tried again: a delivery whose outcome is not recorded is sent when its claim ends.
+// A lasting fault, such as a read-only database, is met at every poll, and must not flood the log.
+void WebhookDispatcher::carry_on_after(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const store::TemporaryError& error) {
+    spdlog::debug("webhooks: {}", store::loggable(error));
+  } catch (const std::exception& error) {
+    if (Clock::now() < next_warning_) return;
+    next_warning_ = Clock::now() + kWarningInterval;
+    spdlog::warn("webhooks: {}", store::loggable(error));
+  }
 }
 
 void WebhookDispatcher::start_due() {
@@ -126,8 +132,8 @@ void WebhookDispatcher::record(const WebhookSender::Outcome& outcome) {
         set state = 'DELIVERED', attempts = attempts + 1, error = '', due_at = null, claimed_until = null
         where id = $1)",
                      outcome.request.delivery_id);
-    next_poll_ =
-        Clock::now();  // a receiver that keeps up gets its next at once, and one that fails is spared
+    // A receiver that keeps up gets its next at once, and one that fails is spared.
+    next_poll_ = Clock::now();
   } else {
     record_failure(transaction, outcome);
   }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <thread>
 
@@ -17,12 +18,13 @@ namespace lazaret::service {
 class WebhookDispatcher {
  public:
   // Destroying it waits for no receiver: what is under way goes back to the outbox.
-  explicit WebhookDispatcher(const std::string& database_url);
+  WebhookDispatcher(const std::string& database_url, const std::string& ca_file);
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void run(const std::stop_token& stop);
+  void carry_on_after(const std::function<void()>& work);
   void start_due();
   void record(const WebhookSender::Outcome& outcome);
   void release_claims();
@@ -32,6 +34,7 @@ class WebhookDispatcher {
   WebhookSender sender_;
   Clock::time_point next_poll_ = Clock::now();
   Clock::time_point next_sweep_ = Clock::now();
+  Clock::time_point next_warning_ = Clock::now();
   std::jthread thread_;
 };
 

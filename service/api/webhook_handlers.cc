@@ -165,12 +165,12 @@ v1::ListDeliveriesResponse list_deliveries(Call& /*call*/, Transaction& snapshot
   for (const int state : request.states()) states.add(v1::Delivery::State_Name(v1::Delivery::State{state}));
   const auto position = decode_page_token(request.page_token());
   const auto size = static_cast<std::size_t>(page_size(request.page_size(), 100, 500));
-  const auto rows = snapshot.exec(fmt::format("{} where ($1::bigint is null or webhook_id = $1) and "
-                                              "(cardinality($2::text[]) = 0 or state = any ($2))"
-                                              " and id < $3 order by id desc limit $4",
-                                              kSelectDelivery),
-                                  store::unless_empty(request.webhook_id()), states,
-                                  position.empty() ? INT64_MAX : number_in_page_token(position), size + 1);
+  constexpr const char* kPage = R"(
+      where ($1::bigint is null or webhook_id = $1) and (cardinality($2::text[]) = 0 or state = any ($2)) and id < $3
+      order by id desc limit $4)";
+  const auto rows =
+      snapshot.exec(std::string(kSelectDelivery) + kPage, store::unless_empty(request.webhook_id()), states,
+                    position.empty() ? INT64_MAX : number_in_page_token(position), size + 1);
 
   v1::ListDeliveriesResponse response;
   for (std::size_t at = 0; at < std::min(size, rows.size()); ++at) {

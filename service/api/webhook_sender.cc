@@ -80,7 +80,8 @@ std::string sign_webhook(std::string_view key, std::string_view message_id, std:
 // One request, which is part of `multi` for as long as it lives.
 class WebhookSender::Transfer {
  public:
-  Transfer(CURLM* multi, Request request) : multi_(multi), request_(std::move(request)) {
+  Transfer(CURLM* multi, Request request, const std::string& ca_file)
+      : multi_(multi), request_(std::move(request)) {
     const std::int64_t now = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
     add_header("content-type: application/json");
     add_header("webhook-id: " + request_.message_id);
@@ -92,6 +93,8 @@ class WebhookSender::Transfer {
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_FOLLOWLOCATION, 0L);
     set(CURLOPT_PROXY, "");  // or it obeys http_proxy and its like
+    // libcurl still looks in its folder of the system's authorities.
+    if (!ca_file.empty()) set(CURLOPT_CAINFO, ca_file.c_str());
     set(CURLOPT_USERAGENT, "Lazaret");
     set(CURLOPT_HTTPHEADER, headers_.get());
     set(CURLOPT_POSTFIELDS, request_.payload.c_str());
@@ -137,7 +140,8 @@ class WebhookSender::Transfer {
   std::unique_ptr<CURL, void (*)(CURL*)> easy_{curl_easy_init(), curl_easy_cleanup};
 };
 
-WebhookSender::WebhookSender() : multi_(nullptr, [](void* multi) { curl_multi_cleanup(multi); }) {
+WebhookSender::WebhookSender(std::string ca_file)
+    : ca_file_(std::move(ca_file)), multi_(nullptr, [](void* multi) { curl_multi_cleanup(multi); }) {
   check(curl_global_init(CURL_GLOBAL_DEFAULT));
   multi_.reset(curl_multi_init());
   if (!multi_) throw std::bad_alloc();
@@ -145,7 +149,9 @@ WebhookSender::WebhookSender() : multi_(nullptr, [](void* multi) { curl_multi_cl
 
 WebhookSender::~WebhookSender() = default;
 
-void WebhookSender::start(Request request) { transfers_.emplace_back(multi_.get(), std::move(request)); }
+void WebhookSender::start(Request request) {
+  transfers_.emplace_back(multi_.get(), std::move(request), ca_file_);
+}
 
 std::vector<std::int64_t> WebhookSender::under_way(std::int64_t Request::* field) const {
   std::vector<std::int64_t> values;

@@ -47,7 +47,8 @@ class WebhookSender {
     std::chrono::seconds retry_after{};
   };
 
-  WebhookSender();
+  // `ca_file` names a PEM file of authorities to trust besides the system's, or is empty.
+  explicit WebhookSender(std::string ca_file);
   ~WebhookSender();  // drops what is under way, without waiting for it
 
   void start(Request request);
@@ -62,6 +63,7 @@ class WebhookSender {
  private:
   class Transfer;
 
+  const std::string ca_file_;
   std::unique_ptr<void, void (*)(void*)> multi_;
   std::list<Transfer> transfers_;
 };

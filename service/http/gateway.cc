@@ -21,8 +21,7 @@ constexpr std::string_view kCookieName = "lazaret_session";
 HttpHeaders safe_headers(const char* caching = "no-store") {
   return {{"Content-Security-Policy",
            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-           "base-uri 'none'; "
-           "form-action 'none'; frame-ancestors 'none'"},
+           "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
           {"X-Content-Type-Options", "nosniff"},
           {"Referrer-Policy", "same-origin"},
           {"Cross-Origin-Resource-Policy", "same-origin"},
@@ -158,8 +157,8 @@ void Gateway::serve_console(HttpExchange& http, std::string_view path) const {
   if (file == console_.end()) {
     throw Refusal(Refusal::kNotFound, "There is no such file, or lazaretd was built without its console.");
   }
-  HttpHeaders headers =
-      safe_headers(is_asset ? "max-age=31536000, immutable" : "no-cache");  // an asset's name has its digest
+  // An asset's name has its digest.
+  HttpHeaders headers = safe_headers(is_asset ? "max-age=31536000, immutable" : "no-cache");
   headers.emplace_back("Content-Type", media_type(file->first));
   http.respond(200, headers, file->second);
 }

@@ -1,4 +1,6 @@
 // Backup and restore of the embedded database, and its move to a newer PostgreSQL.
+#include <csignal>
+
 #include "audit/proof/digest.h"
 #include "installation.h"
 #include "store/postgres_programs.h"
@@ -139,6 +141,42 @@ TEST_F(Backup, ALostDatabaseIsNotBegunAgainAndARestoreKeepsTheProofOfWhatWasLost
   fs::rename(original.data / "checkpoint", original.data / "checkpoint.before-restore");
   EXPECT_THAT(original.cli({"audit", "checkpoint"}), Exits(0));
   EXPECT_THAT(original.cli({"audit", "verify"}), Exits(0));
+}
+
+TEST_F(Backup, ARestoreThatIsKilledHalfWayIsNeverServedAndTheNextLeavesNothingOfIt) {
+  start_original();
+  original.database.exec(R"(
+      create function stall() returns boolean language sql
+        as $$ select pg_catalog.pg_sleep(120) is not null where current_setting('test.stalls', true) = 'on' $$;
+      alter table t add check (case id when 8 then stall() end))");
+  import_all();
+  ASSERT_THAT(original.tool({"backup", file}), Exits(0));
+
+  Process killed({program("lazaretd"), "--data", elsewhere.data, "restore", file},
+                 {{"PGOPTIONS", "-c test.stalls=on"}});
+  std::optional<Installation> draft;
+  wait_until("it has begun", [&] {
+    for (const auto& name : fs::exists(elsewhere.data) ? names_in(elsewhere.data) : Strings()) {
+      if (name.starts_with("restoring-")) draft.emplace(elsewhere.data / name);
+    }
+    return draft.has_value();
+  });
+  wait_until("it is in the middle of the table", [&] {
+    return answers(draft->database) &&
+           !draft->database.exec("select from pg_stat_activity where wait_event = 'PgSleep'").empty();
+  });
+  killed.signal(SIGKILL);
+  killed.wait();
+  EXPECT_THAT(elsewhere.tool({"--http", "off", "--listen", "127.0.0.1:0"}),
+              FailsSaying("run `lazaretd restore` again"));
+
+  store::Transaction left_running = draft->database.begin();
+  ASSERT_THAT(elsewhere.tool({"restore", file}), Exits(0));
+  EXPECT_FALSE(answers(left_running));
+  EXPECT_FALSE(fs::exists(draft->data));
+  elsewhere.start();
+  elsewhere.expect_state(content, completed);
+  EXPECT_THAT(elsewhere.cli({"audit", "verify"}), Exits(0));
 }
 
 TEST_F(Backup, AClusterKeepsItsMajorVersionUntilItIsRestoredUnderANewer) {

@@ -173,8 +173,7 @@ TEST_F(Access, ListeningBeyondLoopbackWithoutTlsIsRefused) {
   for (const char* flag : {"--listen", "--http"}) {
     const Output started = run(
         {program("lazaretd"), "--data", folder() / "data", "--database", database_url(), flag, "0.0.0.0:0"});
-    EXPECT_THAT(started, Exits(1));
-    EXPECT_THAT(started.err, HasSubstr("--tls-cert"));
+    EXPECT_THAT(started, IsRefused({"--tls-cert"}));
   }
 }
 

@@ -1,6 +1,8 @@
 // What an operator relies on: settings, probes, metrics, the log, and a database that is not as it should be.
+#include <fcntl.h>
 #include <fmt/format.h>
 
+#include <csignal>
 #include <sstream>
 
 #include "rpc.h"
@@ -83,6 +85,28 @@ TEST_F(Operations, ASettingThatIsUnknownOrBadIsRefusedWhereverItIs) {
   EXPECT_THAT(
       run({program("lazaretd"), "setup", "--service-role", "r"}, {{"LAZARET_CONFIG", folder() / "missing"}}),
       IsRefused({"missing"}));
+}
+
+// Status 2 is what tells a service manager not to try again.
+TEST_F(Operations, AnAddressThatCannotBeMeantIsAMistakeInTheSettings) {
+  for (const char* flag : {"--listen", "--http"}) {
+    for (const char* address : {"127.0.0.1", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:0x"}) {
+      EXPECT_THAT(run({program("lazaretd"), "--data", folder() / "data", flag, address}),
+                  IsRefused({flag, "takes HOST:PORT"}));
+    }
+  }
+  EXPECT_FALSE(fs::exists(folder() / "data"));
+}
+
+TEST_F(Operations, AServerThatIsWaitingToStartCanBeStopped) {
+  const store::File tool(folder() / "cluster.lock", O_RDWR | O_CREAT);
+  tool.lock();
+  Process waiting({program("lazaretd"), "--data", folder(), "--listen", "127.0.0.1:0", "--http", "off"});
+  wait_until("it waits", [&] { return waiting.err().find("waiting for") != std::string::npos; });
+  waiting.signal(SIGTERM);
+  wait_until("it ends", [&] { return !waiting.is_running(); });
+  EXPECT_THAT(waiting.wait(), Exits(0));
+  EXPECT_FALSE(fs::exists(folder() / "postgres/data"));
 }
 
 TEST_F(Operations, MetricsCountTheWorkAndOnlyTheirOwnTokenOpensThem) {
@@ -198,8 +222,8 @@ TEST_F(Operations, JsonLinesCarryRequestAndManifestIdsButNoRowOrToken) {
   EXPECT_THAT(log, Not(HasSubstr("secret")));
   for (const auto& token : tokens) EXPECT_THAT(log, Not(HasSubstr(token)));
 
-  const Output failed = run({program("lazaretd"), "--log-format", "json", "--listen", "nowhere"});
-  EXPECT_EQ(Json::parse(failed.err)["message"].text, "--listen takes HOST:PORT");
+  const Output failed = run({program("lazaretd"), "--log-format", "json", "setup", "--service-role", "r"});
+  EXPECT_THAT(Json::parse(failed.err)["message"].text, testing::StartsWith("`setup` needs --database"));
 }
 
 TEST_F(Operations, ReadinessFollowsTheDatabaseAndLivenessDoesNot) {

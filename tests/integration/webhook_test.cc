@@ -1,6 +1,7 @@
 // Webhooks, against receivers that each test starts on loopback.
 #include <fmt/format.h>
 
+#include <csignal>
 #include <mutex>
 #include <set>
 
@@ -41,7 +42,11 @@ class Receiver {
   };
 
   explicit Receiver(Answer answer = status(200), const service::TlsFiles& tls = {})
-      : answer_(std::move(answer)), server_("127.0.0.1:0", tls, [this](HttpExchange& http) { take(http); }) {}
+      : answer_(std::move(answer)), server_("127.0.0.1:0", tls, [this](HttpExchange& http) { take(http); }) {
+    // OpenSSL raises it when a sender has hung up. A handler, because the tests' children would inherit
+    // SIG_IGN.
+    std::signal(SIGPIPE, [](int) {});
+  }
 
   std::string url(const std::string& scheme = "http") const {
     return fmt::format("{}://127.0.0.1:{}", scheme, server_.port());
@@ -127,6 +132,31 @@ class Webhooks : public Lazaret {
     wait_until("every delivery has " + condition, [&] {
       return value(fmt::format("select bool_and({}) from lazaret.delivery", condition)) == "t";
     });
+  }
+
+  // Without an issuer it is self-signed.
+  service::TlsFiles certify(const std::string& name, const std::string& host,
+                            const service::TlsFiles& issuer = {}) {
+    service::TlsFiles made{folder() / (name + ".pem"), folder() / (name + ".key")};
+    Strings command = {"openssl",
+                       "req",
+                       "-x509",
+                       "-newkey",
+                       "ec",
+                       "-pkeyopt",
+                       "ec_paramgen_curve:P-256",
+                       "-nodes",
+                       "-subj",
+                       "/CN=" + name,
+                       "-addext",
+                       "subjectAltName=" + host,
+                       "-keyout",
+                       made.key,
+                       "-out",
+                       made.certificate};
+    if (!issuer.key.empty()) command.insert(command.end(), {"-CA", issuer.certificate, "-CAkey", issuer.key});
+    EXPECT_THAT(run(command), Exits(0));
+    return made;
   }
 
  private:
@@ -263,16 +293,13 @@ TEST_F(Webhooks, AFailingDeliveryBacksOffIsGivenUpAndCanBeRetried) {
 }
 
 TEST_F(Webhooks, NoRedirectIsFollowedNoBodyIsReadAndNoUnknownCertificateIsTrusted) {
-  const service::TlsFiles tls{folder() / "own.pem", folder() / "own.key"};
-  run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
-       "/CN=own", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", tls.key, "-out", tls.certificate});
   Receiver elsewhere;
   Receiver redirecting(status(307, {{"Location", elsewhere.url()}}));
   Receiver endless([](HttpExchange& http) {
     http.begin(200, {});
     for (;;) http.write(std::string(1 << 16, 'x'));
   });
-  Receiver self_signed(status(200), tls);
+  Receiver self_signed(status(200), certify("own", "IP:127.0.0.1"));
   add(redirecting.url());
   add(endless.url());
   add(self_signed.url("https"));
@@ -282,6 +309,42 @@ TEST_F(Webhooks, NoRedirectIsFollowedNoBodyIsReadAndNoUnknownCertificateIsTruste
                                         "2 1 DELIVERED", "1 1 PENDING HTTP 307"));
   EXPECT_THAT(elsewhere.requests(), IsEmpty());
   EXPECT_THAT(self_signed.requests(), IsEmpty());
+}
+
+TEST_F(Webhooks, HttpsReachesOnlyAReceiverThatATrustedAuthorityCertifiedForItsHost) {
+  const auto authority = certify("authority", "DNS:authority.invalid");
+  start_server({"--webhook-ca", authority.certificate});
+  Receiver certified(status(200), certify("certified", "IP:127.0.0.1", authority));
+  Receiver misnamed(status(200), certify("misnamed", "DNS:other.invalid", authority));
+  Receiver self_signed(status(200), certify("own", "IP:127.0.0.1"));
+  for (const Receiver* receiver : {&certified, &misnamed, &self_signed}) add(receiver->url("https"));
+  import_one();
+  wait_until_all("attempts > 0");
+  EXPECT_THAT(deliveries(),
+              ElementsAre(AllOf(HasSubstr("3 1 PENDING"), HasSubstr("certificate")),
+                          AllOf(HasSubstr("2 1 PENDING"), HasSubstr("certificate")), "1 1 DELIVERED"));
+  EXPECT_EQ(summary_of(certified.requests().at(0)),
+            "import.finished accepted=1 actor=admin filtered=0 manifest_id=1 outcome=FULLY_ACCEPTED "
+            "records=1 rejected=0");
+  EXPECT_THAT(misnamed.requests(), IsEmpty());
+  EXPECT_THAT(self_signed.requests(), IsEmpty());
+}
+
+TEST_F(Webhooks, ALastingFaultInTheDatabaseIsLoggedOnceAndLosesNothing) {
+  Receiver receiver;
+  add(receiver.url());
+  sql(R"(create sequence polls;
+         create function refuse() returns trigger language plpgsql as $$ begin
+           perform nextval('polls'); raise read_only_sql_transaction; end $$;
+         create trigger refuse before update on lazaret.delivery execute function refuse())");
+  import_one();
+  wait_until("it has failed again and again",
+             [&] { return value("select last_value > 3 from polls") == "t"; });
+  sql("drop trigger refuse on lazaret.delivery");
+  wait_until_all("state = 'DELIVERED'");
+  const std::string log = server().process().err();
+  EXPECT_THAT(log, HasSubstr("webhooks: SQLSTATE 25006"));
+  EXPECT_EQ(log.find("webhooks: "), log.rfind("webhooks: ")) << log;
 }
 
 TEST_F(Webhooks, AGoneReceiverIsSentNothingMoreUntilAnAdminRetries) {
