@@ -134,7 +134,7 @@ void propose_reversal(store::Transaction& transaction, ManifestId id, const std:
   if (manifest.standing == Manifest::Standing::kReversalProposed) {
     refuse(manifest, "has a reversal awaiting approval already.");
   }
-  LoadedRows rows(transaction, manifest);
+  LoadedRows rows(transaction, manifest, LoadedRows::Purpose::kReversal);
   refuse_unless_unchanged(manifest, rows.compare());
   refuse_if_relied_on(transaction, manifest, rows);
   refuse_if_loaded_again(transaction, manifest, rows);
@@ -149,7 +149,7 @@ void approve_reversal(store::Transaction& transaction, ManifestId id, const Cler
   // No import may match against these rows, and no repeat of them be written off, between the check and the
   // end.
   lock(transaction, store::LockSpace::kRepeats, manifest.target_id);
-  LoadedRows rows(transaction, manifest);
+  LoadedRows rows(transaction, manifest, LoadedRows::Purpose::kReversal);
   const v1::TargetCheck removed = rows.remove();
   refuse_unless_unchanged(manifest, removed);
   refuse_if_relied_on(transaction, manifest, rows);

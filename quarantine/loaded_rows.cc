@@ -33,13 +33,16 @@ std::string describe(const store::Row& row) {
 
 }  // namespace
 
-LoadedRows::LoadedRows(store::Transaction& transaction, const Manifest& manifest)
+LoadedRows::LoadedRows(store::Transaction& transaction, const Manifest& manifest, Purpose purpose)
     : transaction_(transaction),
       manifest_(manifest),
-      target_(imports::inspect(transaction, manifest.submission.table())) {
+      target_(imports::inspect(transaction, manifest.submission.table())),
+      is_checkable_(!manifest.layout().key().empty() || target_.records_origin()),
+      needs_no_removal_(purpose == Purpose::kReversal && are_all_gone()) {
   std::string typed_key;
   std::vector<std::string> columns = {"line", "key", "amount", "currency"};
   for (const auto& name : manifest.layout().key()) {
+    if (needs_no_removal_) break;  // the table may no longer have such a column
     const auto* column = key_.emplace_back(&column_named(target_, name));
     typed_key += fmt::format(", {} {}{}", columns.emplace_back(fmt::format("key{}", key_.size())),
                              column->type, column->collation);
@@ -47,7 +50,7 @@ LoadedRows::LoadedRows(store::Transaction& transaction, const Manifest& manifest
   transaction.exec(fmt::format(
       "create temp table {} (line bigint, key text, amount numeric, currency text{}) on commit drop", table(),
       typed_key));
-  if (manifest.standing == Manifest::Standing::kReversed || (key_.empty() && !target_.records_origin())) {
+  if (manifest.standing == Manifest::Standing::kReversed || !is_checkable_) {
     return;
   }
 
@@ -67,6 +70,16 @@ LoadedRows::LoadedRows(store::Transaction& transaction, const Manifest& manifest
     transaction.copy(table(), columns, {&piece, 1});
   });
   transaction.exec(fmt::format("analyze {} (line)", table()));
+}
+
+// A row that does not say where it came from could be one of them.
+bool LoadedRows::are_all_gone() const {
+  const auto could_be_ours =
+      target_.records_origin()
+          ? fmt::format("lazaret_manifest = '{}' or lazaret_manifest is null", manifest_.number())
+          : "true";
+  return transaction_.exec(fmt::format("select from {} where {} limit 1", target_.name, could_be_ours))
+      .empty();
 }
 
 // Of the table's row `t`, under the names that they have in the temporary table.
@@ -135,18 +148,18 @@ std::string LoadedRows::query(bool deleting) const {
 
 v1::TargetCheck LoadedRows::check(bool deleting) {
   v1::TargetCheck check;
-  if (key_.empty() && !target_.records_origin()) {
+  if (!is_checkable_) {
     check.set_result(v1::TargetCheck::NOT_CHECKABLE);
     return check;
   }
   transaction_.exec("set local work_mem = '64MB'");
-  if (deleting || !is_intact()) {
+  if (!needs_no_removal_ && (deleting || !is_intact())) {
     for (const auto row : transaction_.exec(query(deleting))) {
       check.add_differences(describe(row));
       check.set_differing(row.get<std::int64_t>(7));
     }
   }
-  check.set_checked(records_);
+  check.set_checked(needs_no_removal_ ? 0 : records_);
   check.set_result(check.differing() == 0 ? v1::TargetCheck::MATCHES : v1::TargetCheck::DIFFERS);
   return check;
 }

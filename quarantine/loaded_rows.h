@@ -11,7 +11,11 @@ namespace lazaret::quarantine {
 // One at a time in a transaction.
 class LoadedRows {
  public:
-  LoadedRows(store::Transaction& transaction, const Manifest& manifest);
+  // To a reversal it is no difference if every one of them is gone, as after the table was emptied or made
+  // anew. There is then nothing to delete, and refusing would leave reports counting them for ever.
+  enum class Purpose { kCheck, kReversal };
+
+  LoadedRows(store::Transaction& transaction, const Manifest& manifest, Purpose purpose = Purpose::kCheck);
 
   // A temporary table of the accepted records, with the columns `line` and `key`.
   static const char* table() { return "pg_temp.lazaret_loaded"; }
@@ -24,6 +28,7 @@ class LoadedRows {
 
  private:
   v1::TargetCheck check(bool deleting);
+  bool are_all_gone() const;
   bool is_intact() const;
   std::string query(bool deleting) const;
   std::string compared_columns() const;
@@ -32,6 +37,8 @@ class LoadedRows {
   store::Transaction& transaction_;
   const Manifest& manifest_;
   const imports::Target target_;
+  const bool is_checkable_;
+  const bool needs_no_removal_;
   std::vector<const imports::Column*> key_;
   std::int64_t records_ = 0;
 };
