@@ -65,9 +65,9 @@ void write_summary(TableWriter& out, const v1::Report& report) {
   if (report.has_reversal()) item("Reversed", describe(report.reversal()));
 }
 
-const std::vector<std::string> kBridgeHeaders = {"Currency",         "Received",         "Less filtered",
-                                                 "Less open",        "Less written off", "Less unprocessed",
-                                                 "Plus corrections", "Loaded",           "Unknown amounts"};
+const std::vector<std::string> kBridgeHeaders = {"Currency",           "Received",         "Less filtered",
+                                                 "Less in quarantine", "Less written off", "Less unprocessed",
+                                                 "Plus corrections",   "Accepted",         "Unknown amounts"};
 
 std::vector<TableCell> bridge_row(const v1::Total& total) {
   return {{total.currency()},          figure(total.received()),       figure(total.filtered()),

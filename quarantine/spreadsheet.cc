@@ -19,7 +19,12 @@ std::vector<TableCell> cells_of(CaseReader& reader, const Case& one) {
     const imports::Column& column = recipe.column_of(cells.size());
     const auto place = reader.recipe(version)->find_field(field.name());
     const bool is_value = place && item.value.is_readable(*place) && (column.is_number() || column.is_time());
-    cells.push_back({place ? formats::excerpt(item.value.value(*place), kMaxCellCharacters) : "",
+    // What could not be read may be only the mark, which is of no use without its number.
+    const bool needs_its_mark = place && field.sign_column() > 0 && !item.value.is_readable(*place);
+    const auto text = needs_its_mark ? reader.texts(one)[cells.size()]
+                      : place        ? item.value.value(*place)
+                                     : "";
+    cells.push_back({formats::excerpt(text, kMaxCellCharacters),
                      is_value ? TableCell::kValue : TableCell::kText,
                      std::ranges::count(bad_fields, field.name()) > 0});
   }

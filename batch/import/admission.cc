@@ -50,6 +50,15 @@ v1::Control read_control(const v1::Control& given, const v1::Layout& layout) {
   return control;
 }
 
+// Some files write usd.
+std::string spelling_in(const ledger::Tally& tally, const std::string& currency) {
+  if (tally.received(currency).records > 0) return currency;
+  for (const auto& [key, sum] : tally.sums()) {
+    if (formats::equals_ignoring_case(std::get<1>(key), currency)) return std::get<1>(key);
+  }
+  return currency;
+}
+
 bool reads_alike(const v1::Submission& one, const v1::Submission& other) {
   return one.definition_toml() == other.definition_toml() &&
          std::ranges::equal(one.settings(), other.settings()) &&
@@ -129,7 +138,9 @@ void Admission::check_controls(store::Database& database, const v1::ImportReques
   // What is missing from a file that was cut off in the middle of a record is more than that record's amount.
   StoredInput text(database, unpacked_->text().id);
   const bool is_cut_off = ends_in_damage && formats::ends_within_a_line(text);
-  for (v1::Control control : submission_.controls()) {
+  for (v1::Control& declared : *submission_.mutable_controls()) {
+    declared.set_currency(spelling_in(tally, declared.currency()));
+    v1::Control control = declared;
     ledger::evaluate(control, tally, recipe_.layout);
     if (control.result() == v1::Control::TIED || (control.result() == v1::Control::PENDING && !is_cut_off)) {
       continue;

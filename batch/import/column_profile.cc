@@ -7,11 +7,13 @@
 
 #include "batch/formats/amount.h"
 #include "batch/formats/text.h"
+#include "batch/import/totals_row.h"
 
 namespace lazaret::imports {
 namespace {
 
 using formats::DecimalMark;
+using formats::Side;
 
 constexpr std::size_t kMaxIdentifierBytes = 56;  // PostgreSQL's 63, less room for a number
 constexpr int kMaxDraftedDecimals = 8;
@@ -43,66 +45,85 @@ ColumnProfile::ColumnProfile(std::string header, std::vector<formats::DateFormat
 
 void ColumnProfile::observe(const formats::Cell& cell) {
   ++cells_;
+  sides_.push_back(Side::kNone);
+  are_negative_.push_back(false);
   const auto text = cell.text;
   if (text.empty()) return;
   if (values_++ == 0) example_ = formats::excerpt(text, 40);
   counts_rows_ = counts_rows_ && text == std::to_string(values_);
   seen_.insert(std::hash<std::string_view>()(text));
   currencies_ += text.size() == 3 && formats::is_currency(text);
-  const auto is_mark = [&](std::array<std::string_view, 3> words, std::array<std::string_view, 2> letters) {
-    const auto is_text = [&](std::string_view mark) { return formats::equals_ignoring_case(text, mark); };
-    return std::ranges::any_of(words, is_text) ||
-           (std::ranges::any_of(letters, is_text) &&
-            is_called({"d", "c", "dc", "cd", "dr", "cr", "debit", "credit", "sign", "soll", "sh"}));
-  };
-  credit_marks_ += is_mark({"cr", "credit", "haben"}, {"c", "h"});
-  debit_marks_ += is_mark({"dr", "debit", "soll"}, {"d", "s"});
-
-  // Eight digits are as likely an id as a date, so there the header decides.
+  balance_labels_ += is_balance_label(text);
+  sides_.back() = marks_.observe(text);
   const bool is_digits = std::ranges::all_of(text, formats::is_digit);
-  const bool is_named_date = is_called({"date", "day", "datum", "dt", "buchungstag"});
-  std::optional<formats::Moment> moment;
-  if (!is_digits || is_named_date) {
-    for (const auto& format : formats_) moment = moment ? moment : format.read(text);
-    for (const auto order : {formats::DateOrder::kDayFirst, formats::DateOrder::kMonthFirst}) {
-      moment = moment ? moment : read_moment(text, order);
-    }
-    day_numbers_ += !moment && is_digits && formats::DateFormat("excel").read(text);
-  }
-  if (moment) {
-    ++dates_;
-    times_ += moment->microseconds != 0;
-    offsets_ += moment->offset_seconds.has_value();
-    return;
-  }
+  if (!observe_moment(text, is_digits)) observe_number(cell, is_digits);
+}
 
-  const auto with_point = read_amount(text, DecimalMark::kPoint);
-  const auto with_comma = cell.native ? std::nullopt : read_amount(text, DecimalMark::kComma);
-  if (!with_point && !with_comma) return;
+bool ColumnProfile::observe_moment(std::string_view text, bool is_digits) {
+  // Eight digits are as likely an id as a date, and 01-02-03 may be a sort code, so there the header decides.
+  const bool may_be_date =
+      is_called({"date", "day", "datum", "dt", "buchungstag", "budat", "bldat"}) ||
+      (!is_digits && !is_called({"code", "id", "no", "nr", "number", "ref", "reference"}));
+  if (!may_be_date) return false;
+  std::optional<formats::Moment> moment;
+  for (const auto& format : formats_) moment = moment ? moment : format.read(text);
+  for (const auto order : {formats::DateOrder::kDayFirst, formats::DateOrder::kMonthFirst}) {
+    moment = moment ? moment : read_moment(text, order);
+  }
+  day_numbers_ += !moment && is_digits && formats::DateFormat("excel").read(text);
+  if (!moment) return false;
+  ++dates_;
+  times_ += moment->microseconds != 0;
+  offsets_ += moment->offset_seconds.has_value();
+  return true;
+}
+
+void ColumnProfile::observe_number(const formats::Cell& cell, bool is_digits) {
+  const auto text = cell.text;
+  const std::array readings = {read_amount(text, DecimalMark::kPoint),
+                               cell.native ? std::nullopt : read_amount(text, DecimalMark::kComma)};
+  const auto& amount = readings[0] ? readings[0] : readings[1];
+  if (!amount) return;
   ++numbers_;
-  negatives_ += (with_point ? with_point : with_comma)->value.sign() < 0;
+  are_negative_.back() = amount->value.sign() < 0;
   padded_ += is_digits && text.size() > 1 && text[0] == '0';
   // Letters alone do not make money: KR-0001 is a reference, and not minus one krone.
-  money_like_ +=
-      text.find_first_of(".,") != std::string_view::npos ||
-      !std::ranges::all_of((with_point ? with_point : with_comma)->symbol, formats::is_ascii_letter);
-  auto value = (with_point ? with_point : with_comma)->value;
-  if (with_point && with_comma && with_comma->value.scale() < value.scale()) value = with_comma->value;
-  const int decimals = cell.native ? value.snapped(2).value_or(value).scale() : value.scale();
-  finer_than_cents_ += decimals > 2;
-  if (decimals <= kMaxDraftedDecimals) decimals_ = std::max(decimals_, decimals);
+  money_like_ += text.find_first_of(".,") != std::string_view::npos ||
+                 !std::ranges::all_of(amount->symbol, formats::is_ascii_letter);
+  for (std::size_t mark = 0; mark < readings.size(); ++mark) {
+    if (!readings[mark]) continue;
+    const auto& value = readings[mark]->value;
+    const int decimals = cell.native ? value.snapped(2).value_or(value).scale() : value.scale();
+    Scale& scale = scales_[mark];
+    ++scale.numbers;
+    scale.finer_than_cents += decimals > 2;
+    if (decimals <= kMaxDraftedDecimals) scale.decimals = std::max(scale.decimals, decimals);
+  }
 }
 
 bool ColumnProfile::is_called(std::initializer_list<std::string_view> words) const {
   return std::ranges::any_of(words, [&](auto word) { return std::ranges::count(words_, word) > 0; });
 }
 
+bool ColumnProfile::holds_sign_marks() const {
+  return marks_.are_evident(
+      is_called({"d", "c", "dc", "cd", "dr", "cr", "debit", "credit", "sign", "soll", "sh"}));
+}
+
+std::vector<std::string> ColumnProfile::marks_for(Side side) const {
+  auto marks = marks_.spellings(side);
+  if (values_ < cells_ && std::ranges::count(sides_, side) == 0) marks.emplace_back();
+  return marks;
+}
+
 bool ColumnProfile::is_signed_like(const ColumnProfile& marks) const {
-  // An unreadable amount may have been one more.
-  const auto is_near = [&](std::int64_t count) {
-    return std::abs(count - negatives_) <= count / 10 + values_ - numbers_;
-  };
-  return negatives_ > 0 && (is_near(marks.debit_marks_) || is_near(marks.credit_marks_));
+  return std::ranges::any_of(std::array{Side::kDebit, Side::kCredit}, [&](Side side) {
+    std::int64_t lead_of_negatives = 0;
+    for (std::size_t cell = 0; cell < sides_.size(); ++cell) {
+      if (marks.sides_[cell] == side) lead_of_negatives += are_negative_[cell] ? 1 : -1;
+    }
+    return lead_of_negatives > 0;
+  });
 }
 
 Column ColumnProfile::column() const {
@@ -112,16 +133,20 @@ Column ColumnProfile::column() const {
                         : Column{.kind = Column::kTimestamp, .type = "timestamp"};
   }
   const bool is_named_money =
-      is_called({"amount", "amt",    "value",       "total",    "net",     "gross",   "debit", "credit",
-                 "débit",  "crédit", "withdrawals", "deposits", "balance", "payment", "paid",  "price",
-                 "cost",   "spend",  "betrag",      "montant",  "bedrag",  "importe"});
+      is_called({"amount",  "amt",    "value",   "total",       "net",       "gross",   "debit",
+                 "credit",  "débit",  "crédit",  "withdrawals", "deposits",  "balance", "payment",
+                 "paid",    "price",  "cost",    "spend",       "betrag",    "montant", "bedrag",
+                 "importe", "inflow", "outflow", "belastung",   "gutschrift"});
   const bool is_named_id =
       is_called({"id", "no", "nr", "number", "ref", "reference", "code", "account", "date"}) &&
       !is_called({"amount", "amt"});
   if (values_ == 0 ? is_named_money && !is_named_id
                    : is_most(numbers_) && (padded_ == 0 || (is_named_money && money_like_ > 0)) &&
                          !is_named_id && (money_like_ > 0 || is_named_money)) {
-    const int scale = finer_than_cents_ * 20 > numbers_ ? decimals_ : 2;
+    // Under the mark that reads more of them. Where both read all, 1,250 is more often whole than not.
+    const int scale = std::ranges::max(scales_, {}, [](const Scale& one) {
+                        return std::pair(one.numbers, -one.suited());
+                      }).suited();
     return {.kind = Column::kDecimal,
             .type = fmt::format("numeric({},{})", 16 + scale, scale),
             .size = 16,

@@ -79,7 +79,7 @@ Spelling read_spelling(TomlSection& section, Spelling spelling) {
   return spelling;
 }
 
-FileRules read_file_rules(TomlSection section) {
+FileRules read_file_rules(TomlSection& section) {
   FileRules file;
   file.encoding = section.text("encoding").value_or(file.encoding);
   if (auto delimiter = section.text("delimiter")) {
@@ -251,6 +251,7 @@ FieldRules Definition::rules_for(const std::string& column) const {
 
 Definition parse_definition(std::string_view toml, std::span<const std::string> settings) {
   const toml::table root = parse_toml(toml, settings);
+  if (root.empty()) refuse_definition("The definition is empty. It needs at least `name` and `table`.");
   TomlSection section(root, "");
   Definition definition{.name = section.text("name").value_or(""),
                         .table = section.text("table").value_or("")};
@@ -267,7 +268,10 @@ Definition parse_definition(std::string_view toml, std::span<const std::string> 
                                                  : OnOverlap::kQuarantine;
   definition.group_by = section.text("group_by").value_or("");
   definition.balanced = section.flag("balanced").value_or(false);
-  if (const auto* file = section.find("file")) definition.file = read_file_rules({*file, "file"});
+  const toml::table nothing;
+  const auto* stated = section.find("file");
+  TomlSection file(stated != nullptr ? *stated : nothing, "file");
+  definition.file = read_file_rules(file);
   if (const auto* fields = section.find("fields")) {
     definition.fields = read_fields(*fields, definition.file.spelling);
   }
@@ -277,7 +281,7 @@ Definition parse_definition(std::string_view toml, std::span<const std::string> 
       definition.filters.push_back(read_filter({filter, "filters"}));
     }
   }
-  section.finish();
+  section.finish(&file);
   if (definition.name.empty()) section.refuse("name", "is missing");
   if (definition.table.empty()) section.refuse("table", "is missing");
   if (definition.balanced && definition.group_by.empty()) section.refuse("balanced", "needs `group_by`");

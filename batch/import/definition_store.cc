@@ -52,17 +52,16 @@ std::vector<std::string> compare_types(store::Transaction& transaction, const De
              and (have.atttypid, have.atttypmod) <> (want.atttypid, want.atttypmod)
            order by have.attnum)",
                                        target.oid)) {
-    notes.push_back(fmt::format(
-        "{} exists already, and is left as it is. Its column {} stays {}, not {}, until you alter the table.",
-        target.name, row.text(0), row.text(1), row.text(2)));
+    notes.push_back(
+        fmt::format("{} exists already, and is left as it is. Its column {} stays {}, not {}, until you "
+                    "alter or drop the table.",
+                    target.name, row.text(0), row.text(1), row.text(2)));
   }
   return notes;
 }
 
-// False if it exists.
-bool create_table(store::Transaction& transaction, const Definition& definition, const audit::Actor& actor) {
+void create_table(store::Transaction& transaction, const Definition& definition, const audit::Actor& actor) {
   const auto table = qualify(transaction, definition.table);
-  if (transaction.exec("select to_regclass($1) is not null", table).value<bool>()) return false;
   if (definition.fields.empty()) {
     refuse_definition("To create the table, each of its columns needs a [fields.NAME] with a `type`.");
   }
@@ -86,7 +85,6 @@ bool create_table(store::Transaction& transaction, const Definition& definition,
   run_create(transaction,
              fmt::format("{}; create index on {} using brin ({})", statement, table, kManifestColumn));
   audit::append(transaction, actor, {"table_created", std::nullopt, {{"statement", statement}}});
-  return true;
 }
 
 }  // namespace
@@ -99,10 +97,22 @@ v1::Definition define(store::Transaction& transaction, const v1::DefineRequest& 
     refuse_definition("`name` may have up to 100 letters, digits, spaces, points, hyphens and underscores.");
   }
   lock(transaction, store::LockSpace::kDefinition);
-  const bool is_kept = request.create_table() && !create_table(transaction, definition, actor);
+  const bool exists =
+      transaction.exec("select to_regclass($1) is not null", qualify(transaction, definition.table))
+          .value<bool>();
+  if (!exists && request.create_table()) {
+    create_table(transaction, definition, actor);
+  } else if (!exists && !definition.fields.empty() && !definition.fields[0].type.empty()) {
+    throw Refusal(
+        Refusal::kInvalidTarget,
+        fmt::format("There is no table {} yet. Have it created from this definition (--create-table).",
+                    formats::excerpt(definition.table)));
+  }
   const Target target = inspect(transaction, definition.table);
   auto notes = check_fit(definition, target);
-  if (is_kept) std::ranges::move(compare_types(transaction, definition, target), std::back_inserter(notes));
+  if (exists && request.create_table()) {
+    std::ranges::move(compare_types(transaction, definition, target), std::back_inserter(notes));
+  }
 
   const auto before = list_definitions(transaction, {definition.name}, "", 1);
   if (before.empty() || before[0].toml() != request.toml()) {

@@ -11,6 +11,7 @@
 #include "batch/import/layout.h"
 #include "batch/import/row_processor.h"
 #include "batch/import/spelling.h"
+#include "batch/import/totals_row.h"
 #include "batch/import/unpacking.h"
 
 namespace lazaret::imports {
@@ -18,6 +19,10 @@ namespace {
 
 // Enough to see that an id repeats, in bounded memory.
 constexpr std::int64_t kMaxCellsProfiled = 2'000'000;
+
+// Shares of the records, in percent.
+constexpr int kNearlyAll = 90;
+constexpr int kMost = 51;
 
 struct Drafted {
   const ColumnProfile* profile;
@@ -29,6 +34,19 @@ struct Drafted {
 std::string one_line(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
   return text;
+}
+
+std::string toml_list(const std::vector<std::string>& texts) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(texts, std::back_inserter(quoted), toml_string);
+  return fmt::format("[{}]", fmt::join(quoted, ", "));
+}
+
+bool is_balance(const ColumnProfile& profile) { return profile.is_called({"balance", "solde", "saldo"}); }
+
+bool could_be_amount(const Drafted& field) {
+  return field.column.kind == Column::kDecimal && !is_balance(*field.profile) &&
+         !field.profile->is_called({"original", "rate", "limit", "unit"});
 }
 
 class Drafter {
@@ -116,18 +134,16 @@ class Drafter {
       const bool is_only_tax = profile.is_called({"vat", "tax", "fee"}) &&
                                !profile.is_called({"ex", "excl", "excluding", "inc", "incl", "including",
                                                    "net", "gross", "before", "after"});
-      return field.column.kind == Column::kDecimal &&
-             (words.size() == 0 || (profile.is_called(words) && !is_only_tax)) &&
-             !profile.is_called({"balance", "solde", "saldo", "original", "rate", "limit"});
+      return could_be_amount(field) && (words.size() == 0 || (profile.is_called(words) && !is_only_tax));
     });
     return found != fields_.end() ? &*found : nullptr;
   }
 
   void choose_amount() {
-    const Drafted* debit =
-        find_decimal({"debit", "debits", "débit", "withdrawal", "withdrawals", "out", "soll"});
-    const Drafted* credit =
-        find_decimal({"credit", "credits", "crédit", "deposit", "deposits", "in", "haben"});
+    const Drafted* debit = find_decimal({"debit", "debits", "débit", "withdrawal", "withdrawals", "out",
+                                         "outflow", "spent", "soll", "belastung", "debet", "debe"});
+    const Drafted* credit = find_decimal({"credit", "credits", "crédit", "deposit", "deposits", "in",
+                                          "inflow", "received", "haben", "gutschrift", "haber"});
     if (debit != nullptr && credit != nullptr && debit != credit) {
       Drafted net{
           credit->profile, credit->column,
@@ -144,17 +160,28 @@ class Drafter {
     if (amount == nullptr) amount = find_decimal({});
     if (amount == nullptr) return;
     amount_ = amount->column.name;
+    fields_[amount - fields_.data()].sources += sign_of(*amount->profile);
+  }
+
+  std::string sign_of(const ColumnProfile& amount) const {
     const auto marks = std::ranges::find_if(profiles_, &ColumnProfile::holds_sign_marks);
-    if (marks == profiles_.end() || amount->profile->is_signed_like(*marks)) return;
-    fields_[amount - fields_.data()].sources += fmt::format(
-        "# CHECK: this makes debits negative, as on a bank statement. For a ledger, swap the two lists.\n"
-        R"(sign = {{ from = {}, negative = ["DR", "Debit", "D", "Soll", "S"], positive = ["CR", "Credit", "C", "Haben", "H"] }})"
-        "\n",
-        source_of(*marks));
+    if (marks != profiles_.end() && !amount.is_signed_like(*marks)) {
+      return fmt::format(
+          "# CHECK: this makes debits negative, as on a bank statement. For a ledger, swap the two lists.\n"
+          "sign = {{ from = {}, negative = {}, positive = {} }}\n",
+          source_of(*marks), toml_list(marks->marks_for(formats::Side::kDebit)),
+          toml_list(marks->marks_for(formats::Side::kCredit)));
+    }
+    return amount.is_filled(kNearlyAll)
+               ? ""
+               : "# CHECK: it is often empty. If money in and money out have a column each, name those as\n"
+                 "# `credit` and `debit`, in place of `from`.\n";
   }
 
   std::string render_spelling(const Drafted& field, const Recipe& recipe) const;
   std::string render_key() const;
+  std::string render_amount() const;
+  std::string render_filter() const;
   std::string render_file(const Recipe* recipe) const;
   std::string render(const Recipe* recipe) const;
 
@@ -171,12 +198,6 @@ class Drafter {
   std::string amount_;
   std::string currency_;
 };
-
-std::string toml_list(const std::vector<std::string>& texts) {
-  std::vector<std::string> quoted;
-  std::ranges::transform(texts, std::back_inserter(quoted), toml_string);
-  return fmt::format("[{}]", fmt::join(quoted, ", "));
-}
 
 std::string Drafter::render_spelling(const Drafted& field, const Recipe& recipe) const {
   const auto& placed = recipe.layout.fields(static_cast<int>(*recipe.find_field(field.column.name)));
@@ -217,6 +238,27 @@ std::string Drafter::render_key() const {
       toml_string(likely_key_));
 }
 
+std::string Drafter::render_amount() const {
+  std::vector<std::string> others;
+  for (const Drafted& field : fields_) {
+    if (could_be_amount(field) && field.column.name != amount_) others.push_back(field.column.name);
+  }
+  return fmt::format("amount = {}  # the field that totals add up{}{}\n", toml_string(amount_),
+                     others.empty() ? "" : ". CHECK: or is it ", fmt::join(others, ", or "));
+}
+
+// In a ledger an opening balance is an entry like any other. Only a running balance shows that this is a
+// statement.
+std::string Drafter::render_filter() const {
+  const auto labelled = std::ranges::find_if(profiles_, &ColumnProfile::holds_balance_labels);
+  if (labelled == profiles_.end()) return "";
+  return fmt::format(
+      "\n# CHECK: this leaves out lines that give a balance, which on a statement are no payments.\n"
+      "{0}[[filters]]\n{0}field = {1}\n{0}matches = {2}\n",
+      std::ranges::any_of(profiles_, is_balance) ? "" : "# ", source_of(*labelled),
+      toml_string(kBalanceLabel));
+}
+
 std::string Drafter::render_file(const Recipe* recipe) const {
   std::string text = "\n[file]\n";
   if (header_.line == 0) text += "header = false\n";
@@ -244,21 +286,23 @@ std::string Drafter::render(const Recipe* recipe) const {
       kManifestColumn, kLineColumn, toml_string(request_.name()),
       toml_string(recipe != nullptr ? recipe->definition.table : "public." + table));
   text += render_key();
-  text += fmt::format("amount = {}  # the field that totals add up\n", toml_string(amount_));
+  text += render_amount();
   if (!currency_.empty()) text += fmt::format("currency = {}\n", toml_string(currency_));
   text += render_file(recipe);
+  // A line with no date is seldom a payment, so the first date is required even where some lines lack it.
+  int share_to_require_date = kMost;
   for (const Drafted& field : fields_) {
     const auto& example = field.profile->example();
     text += fmt::format("\n[fields.{}]{}\n{}type = \"{}\"\n", toml_key(field.column.name),
                         example.empty() ? "" : "  # such as " + one_line(example), field.sources,
                         field.column.type);
-    if (field.column.name == amount_ ||
-        (field.column.is_time() && field.profile->is_full() && !field.profile->is_empty())) {
+    if (field.column.name == amount_ || (field.column.is_time() && field.profile->is_filled(std::exchange(
+                                                                       share_to_require_date, kNearlyAll)))) {
       text += "required = true\n";
     }
     if (recipe != nullptr) text += render_spelling(field, *recipe);
   }
-  return text;
+  return text + render_filter();
 }
 
 }  // namespace

@@ -100,6 +100,7 @@ const Reading& FieldReader::read(const formats::Record& record) {
 
 const Reading& FieldReader::read_typed(std::string_view text, const formats::Record& record) {
   begin_reading();
+  if (layout_.debit_column() > 0) reading_.column = 0;  // it is typed for neither of the two
   read_value(typed_, {formats::trim(text)});
   if (reading_.number && reading_.number->value.sign() > 0 && !reading_.source.starts_with('+') &&
       is_negative_by_column(record)) {

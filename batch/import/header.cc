@@ -157,6 +157,11 @@ void refuse_if_not_text(const Line& line, const std::string& encoding) {
 }  // namespace
 
 bool is_blank(const Record& record) {
+  constexpr std::size_t kShortestRule = 20;
+  if (record.cells.size() == 1) {
+    const auto line = formats::trim(record.cells[0].text);
+    if (line.size() >= kShortestRule && line.find_first_not_of("-=_") == std::string_view::npos) return true;
+  }
   return std::ranges::all_of(record.cells, [](const auto& cell) { return formats::trim(cell.text).empty(); });
 }
 

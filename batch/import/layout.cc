@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "batch/formats/text.h"
 #include "batch/import/row_processor.h"
+#include "batch/import/sign_marks.h"
 #include "batch/import/spelling.h"
 #include "batch/import/unused_columns.h"
 
@@ -147,7 +147,7 @@ bool are_credits_negative(const Recipe& recipe) {
   if (!amount) return false;
   const auto sign = recipe.definition.rules_for(recipe.layout.amount()).sign;
   const auto says_credit = [](const std::string& mark) {
-    return std::set<std::string>{"c", "cr", "credit", "h", "haben"}.contains(formats::fold_name(mark));
+    return side_marked_by(mark) == formats::Side::kCredit;
   };
   return recipe.layout.fields(static_cast<int>(*amount)).negative_mark() == "CR" ||
          (sign && std::ranges::any_of(sign->negative, says_credit));

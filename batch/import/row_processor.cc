@@ -144,7 +144,19 @@ void RowProcessor::process(const Record& record, Item& item) {
 
 void RowProcessor::process_amended(const Record& record, const Amendment& amendment, Item& item) {
   start(record, item);
-  read_fields(record, &amendment, item);
+  // A mark that is corrected in a field of its own is the amount's sign too.
+  Record remarked = record;
+  for (const auto& [field, typed] : amendment.values) {
+    const int column = fields_[field].layout().column();
+    const auto takes_sign_from_it = [&](const FieldReader& other) {
+      return other.layout().sign_column() == column;
+    };
+    if (column > 0 && std::cmp_less_equal(column, record.cells.size()) &&
+        std::ranges::any_of(fields_, takes_sign_from_it)) {
+      remarked.cells[column - 1] = {typed};
+    }
+  }
+  read_fields(remarked, &amendment, item);
   check_form(record, &amendment, item);
   if (matching_filter(record, &amendment) != nullptr) {
     reject(item, {code::kRuleBroken,
@@ -280,13 +292,15 @@ void RowProcessor::check_form(const Record& record, const Amendment* amendment, 
   const bool has_too_few = cells < recipe_.layout.min_cells();
 
   // A correction mends a damaged record by giving every value that is in doubt.
-  bool is_mended = amendment != nullptr && !amendment->values.empty();
-  for (std::size_t field = 0; is_mended && misaligned && field < fields_.size(); ++field) {
+  std::vector<std::string_view> in_doubt;
+  for (std::size_t field = 0; amendment != nullptr && misaligned && field < fields_.size(); ++field) {
     const auto& placed = fields_[field].layout();
     const int last_column = std::max({placed.column(), placed.debit_column(), placed.sign_column()});
-    is_mended = amendment->values.contains(field) || last_column <= (has_too_few ? cells : 0);
+    if (!amendment->values.contains(field) && last_column > (has_too_few ? cells : 0)) {
+      in_doubt.push_back(placed.name());
+    }
   }
-  if (is_mended) return;
+  if (amendment != nullptr && !amendment->values.empty() && in_doubt.empty()) return;
 
   if (misaligned || record.flaw == Flaw::kBrokenQuote) {
     // What its fields seem to say is beside the point, and its amount may be another column's.
@@ -300,14 +314,19 @@ void RowProcessor::check_form(const Record& record, const Amendment* amendment, 
                                       : std::max(recipe_.layout.min_cells(), recipe_.layout.headers_size()))
             : std::string("it is longer than `widths` adds up to.");
     const bool is_quote = record.flaw == Flaw::kBrokenQuote;
-    reject(
-        item,
-        {.code = code::kMalformedRecord,
-         .message = (is_quote ? "it has a quote that is not closed, or text after a closing quote." : count) +
-                    (amendment != nullptr ? " Set every field that is in doubt, or replace the record." : ""),
-         .shape = is_quote      ? "quote"
-                  : has_too_few ? "too few fields"
-                                : "too many fields"});
+    const auto advice =
+        amendment == nullptr ? std::string()
+        : in_doubt.empty()
+            ? " Set the fields that are wrong, or replace the record."
+            : fmt::format(" Set the fields that are still in doubt ({}), or replace the record.",
+                          formats::excerpt(fmt::to_string(fmt::join(in_doubt, ", "))));
+    reject(item, {.code = code::kMalformedRecord,
+                  .message = (is_quote ? "it has a quote that is not closed, or text after a closing quote."
+                                       : count) +
+                             advice,
+                  .shape = is_quote      ? "quote"
+                           : has_too_few ? "too few fields"
+                                         : "too many fields"});
   }
   const auto names_encoding = [](const v1::Problem& problem) {
     return problem.code() == code::kInvalidEncoding;

@@ -93,11 +93,13 @@ std::string TomlSection::choice(const std::string& key, const std::vector<std::s
                           formats::excerpt(*chosen)));
 }
 
-void TomlSection::finish() const {
+void TomlSection::finish(const TomlSection* inner) const {
   for (const auto& [key, node] : *table_) {
     if (std::ranges::find(known_, key.str()) != known_.end()) continue;
+    const bool is_misplaced = inner != nullptr && std::ranges::count(inner->known_, key.str()) > 0;
+    const auto meant = is_misplaced ? std::vector{inner->path_ + std::string(key.str())} : known_;
     refuse_definition(fmt::format("`{}{}` is not a setting.{}", path_, formats::excerpt(key.str()),
-                                  suggest_nearest(key.str(), known_)));
+                                  suggest_nearest(key.str(), meant)));
   }
 }
 

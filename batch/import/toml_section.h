@@ -30,8 +30,8 @@ class TomlSection {
   // One of `choices` in any letter case, or empty if it is absent.
   std::string choice(const std::string& key, const std::vector<std::string>& choices);
 
-  // Refuses a key that nobody asked for.
-  void finish() const;
+  // Refuses a key that nobody asked for. If `inner` did, the message says that it belongs there.
+  void finish(const TomlSection* inner = nullptr) const;
 
   [[noreturn]] void refuse(const std::string& key, const std::string& why) const;
 

@@ -7,6 +7,7 @@
 #include "batch/formats/amount.h"
 #include "batch/formats/text.h"
 #include "batch/import/field_reader.h"
+#include "batch/import/pattern.h"
 
 namespace lazaret::imports {
 namespace {
@@ -76,7 +77,10 @@ Label label_of(std::string_view text) {
                        !(may_hold_numbers && std::ranges::all_of(written, formats::is_digit));
   }
   if (!has_total) return Label::kNone;
-  return has_other_words ? Label::kMentionsTotal : is_partial ? Label::kSubtotal : Label::kTotals;
+  if (!has_other_words) return is_partial ? Label::kSubtotal : Label::kTotals;
+  // A ledger's report closes each account in this way, and no supplier's name begins so.
+  return formats::equals_ignoring_case(text.substr(0, 10), "total for ") ? Label::kSubtotal
+                                                                         : Label::kMentionsTotal;
 }
 
 bool is_figure(std::string_view text) {
@@ -85,6 +89,11 @@ bool is_figure(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_balance_label(std::string_view text) {
+  static const Pattern pattern(kBalanceLabel);
+  return text.size() <= kMaxLabelBytes && pattern.matches(formats::trim(text));
+}
 
 TotalsRowDetector::TotalsRowDetector(const Recipe& recipe) {
   const auto& layout = recipe.layout;
@@ -109,7 +118,8 @@ TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& recor
                                                     bool is_sum_so_far) const {
   // Nearly every record leaves here: it has its date, and a word that is no label.
   const auto holds_a_date = [&](int column) { return !cell_at(record, column).text.empty(); };
-  if (row.problems.empty() && !is_sum_so_far && std::ranges::any_of(date_columns_, holds_a_date)) {
+  const bool is_dated = std::ranges::any_of(date_columns_, holds_a_date);
+  if (row.problems.empty() && !is_sum_so_far && is_dated) {
     bool may_have_label = false;
     for (std::size_t index = 0; index < record.cells.size(); ++index) {
       const auto text = record.cells[index].text;
@@ -124,7 +134,8 @@ TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& recor
   }
 
   Label label = Label::kNone;
-  bool is_one_word = false;  // "Total" alone is also an oil company
+  bool is_one_word = false;    // "Total" alone is also an oil company
+  bool is_of_a_group = false;  // as in "Acme Total", which a spreadsheet writes under each group
   int labels_in_fields = 0;
   int figures = 0;
   int dates = 0;
@@ -137,6 +148,7 @@ TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& recor
     if (const Label found = label_of(text); found != Label::kNone) {
       label = std::max(label, found);
       is_one_word = formats::equals_ignoring_case(text, "total");
+      is_of_a_group = text.ends_with(" Total");
       labels_in_fields += role == Role::kOther || role == Role::kDate;
     } else if (role == Role::kDate) {
       ++dates;
@@ -150,6 +162,11 @@ TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& recor
   }
 
   if (particulars + dates > 0) {
+    // Where its date may be empty, nothing else would stop a balance, or a total in an unknown language.
+    if (!date_columns_.empty() && !is_dated && row.problems.empty() &&
+        (is_sum_so_far || std::ranges::any_of(record.cells, is_balance_label, &formats::Cell::text))) {
+      return Verdict::kDoubtful;
+    }
     const bool is_suspect = is_sum_so_far || (particulars == 0 && !is_one_word);
     return label >= Label::kTotals && is_suspect ? Verdict::kDoubtful : Verdict::kRecord;
   }
@@ -162,8 +179,9 @@ TotalsRowDetector::Verdict TotalsRowDetector::judge(const formats::Record& recor
   const int blank_fields = other_fields_ - labels_in_fields;
   if (figures == 0 || !row.amount || blank_fields == 0) return Verdict::kRecord;
   if (is_sum_so_far) return Verdict::kTotals;
-  return row.problems.empty() && (blank_fields > 1 || !date_columns_.empty()) ? Verdict::kDoubtful
-                                                                              : Verdict::kRecord;
+  return row.problems.empty() && (blank_fields > 1 || !date_columns_.empty() || is_of_a_group)
+             ? Verdict::kDoubtful
+             : Verdict::kRecord;
 }
 
 std::string_view TotalsRowDetector::currency_in_label(const formats::Record& record) {

@@ -11,6 +11,13 @@
 
 namespace lazaret::imports {
 
+// What a statement calls a line that gives its balance, and is no payment. In RE2's syntax, for a whole cell.
+constexpr const char* kBalanceLabel =
+    "(?i)((opening|closing|beginning|starting|ending|previous) balance|(balance )?(brought|carried) forward"
+    "|balance [bc]/f|(anfangs|end|schluss)saldo):?";
+
+bool is_balance_label(std::string_view text);
+
 class TotalsRowDetector {
  public:
   enum class Verdict { kRecord, kTotals, kSubtotal, kDoubtful };

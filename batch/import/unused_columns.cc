@@ -3,18 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "batch/formats/text.h"
 #include "batch/import/field_reader.h"
 
 namespace lazaret::imports {
 namespace {
-
-const std::set<std::string> kCreditMarks = {"cr", "credit", "c", "h", "haben"};
-const std::set<std::string> kDebitMarks = {"dr", "debit", "db", "d", "s", "soll"};
-
-constexpr std::size_t kMaxMarkBytes = 8;
 
 bool could_hold(const Column& column, const formats::Cell& cell) {
   using formats::DateOrder;
@@ -52,14 +46,7 @@ void UnusedColumns::observe(const formats::Record& record) {
     const auto cell = cell_at(record, static_cast<int>(index) + 1);
     if (cell.text.empty()) continue;
     ++seen.values;
-    if (cell.text.size() <= kMaxMarkBytes) {
-      const auto mark = formats::fold_name(cell.text);
-      seen.has_credit |= kCreditMarks.contains(mark);
-      seen.has_debit |= kDebitMarks.contains(mark);
-      const bool is_mark = kCreditMarks.contains(mark) || kDebitMarks.contains(mark);
-      seen.has_plain_sign_word |= is_mark && mark.size() > 1;
-      seen.sign_marks += is_mark;
-    }
+    seen.marks.observe(cell.text);
     if (seen.could_be != nullptr) continue;
     const auto fitting =
         std::ranges::find_if(left_null_, [&](const Column* column) { return could_hold(*column, cell); });
@@ -77,13 +64,11 @@ void UnusedColumns::conclude() const {
     const auto header = recipe_.label(number, "");
     const auto label =
         header.empty() ? fmt::format("column {}", number) : fmt::format(R"(column "{}")", header);
-    // A typing error or a damaged record must not hide what the column is.
-    if (lacks_a_sign && seen.sign_marks * 3 >= seen.values * 2 &&
-        (seen.has_plain_sign_word || (seen.has_credit && seen.has_debit))) {
+    if (lacks_a_sign && seen.marks.are_evident()) {
       throw Refusal(
           Refusal::kLayoutMismatch,
           fmt::format(
-              R"(The file's {0} holds CR and DR marks, and no field reads it, so amounts could load with the wrong sign. )"
+              R"(The file's {0} holds CR and DR marks or their like, and no field reads it, so amounts could load with the wrong sign. )"
               R"(Give [fields.{1}] a rule such as sign = {{ from = {2}, negative = ["CR"], positive = ["DR", ""] }}. )"
               "If the amounts are signed already, list the column in [file]: ignore = [{2}].",
               label, placed->name(), number));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "batch/import/recipe.h"
+#include "batch/import/sign_marks.h"
 #include "batch/import/value_reader.h"
 
 namespace lazaret::imports {
@@ -24,10 +25,7 @@ class UnusedColumns {
   struct Seen {
     bool is_used = false;
     std::int64_t values = 0;
-    std::int64_t sign_marks = 0;
-    bool has_plain_sign_word = false;  // CR or DR, rather than a letter that could be anything
-    bool has_debit = false;
-    bool has_credit = false;
+    SignMarks marks;
     const Column* could_be = nullptr;
   };
 

@@ -103,7 +103,9 @@ void show(const v1::Effect& effect) {
 }
 
 void show(const v1::TraceResponse& trace) {
-  if (trace.sightings().empty()) print("No record has this key.");
+  if (trace.sightings().empty()) {
+    print("No record has this key. Only the fields of a definition's `key` are searched.");
+  }
   for (const auto& sighting : trace.sightings()) {
     const auto& record = sighting.record();
     print(fmt::format("Manifest {}, line {}: {}{}{}, amount {}", sighting.manifest_id(), record.line(),

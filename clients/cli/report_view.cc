@@ -105,12 +105,17 @@ void show_facts(const v1::Report& report) {
 
 void show_controls(const v1::Report& report) {
   if (report.controls().empty()) return;
+  const auto currencies =
+      std::ranges::count_if(report.totals(), [](const auto& total) { return !total.currency().empty(); });
   Table table({"Control", ">Expected", ">Actual", ">Difference", ""}, "  ");
   for (const auto& control : report.controls()) {
     const auto name = control.kind() == v1::Control::TOTALS_ROW
                           ? fmt::format("Totals row (line {})", control.line())
                           : "Declared " + v1::Control::Kind_Name(control.kind());
-    table.add({name, money(control.expected(), control.currency()), figure(control.actual()),
+    const bool mixes_currencies =
+        control.kind() != v1::Control::ROWS && control.currency().empty() && currencies > 1;
+    table.add({name + (mixes_currencies ? ", all currencies" : ""),
+               money(control.expected(), control.currency()), figure(control.actual()),
                figure(control.difference()), v1::Control::Result_Name(control.result())});
   }
   print();
@@ -147,7 +152,9 @@ std::string next_step(const v1::Report& report) {
   if (counts.open() > 0) {
     return fmt::format("lazaret causes {0}, then lazaret correct {0} or lazaret write-off {0}", id);
   }
-  return report.has_sign_off() ? "" : "a second person runs lazaret sign-off " + id;
+  if (report.has_sign_off()) return "";
+  return fmt::format("a second person runs lazaret sign-off {}{}", id,
+                     report.outcome() == v1::Report::CONTROL_MISMATCH ? " --explain ..." : "");
 }
 
 }  // namespace

@@ -290,6 +290,28 @@ TEST_F(Closing, ATotalsRowIsAControlThoughItHasNoSignMark) {
       ElementsAre("-29.00"));
 }
 
+TEST_F(Closing, AnImportCanBeReversedOnceAllOfItsRowsAreGoneButNotWhileSomeMayRemain) {
+  statement("a,1.00,EUR\nb,2.00,EUR\n");
+  sql("delete from t where id = 'a'");
+  EXPECT_THAT(cli({"reverse", "1", "--reason", "x"}), IsRefused({"line 2 (key a)"}));
+  sql("alter table t add lazaret_manifest bigint, add lazaret_line bigint");
+  EXPECT_THAT(cli({"reverse", "1", "--reason", "x"}), IsRefused({"rows changed"}));
+
+  sql("drop table t; create table t (ref text primary key, net numeric(12,2), lazaret_manifest int, "
+      "lazaret_line int)");
+  import("ref,net\nc,4.00\n");
+  EXPECT_THAT(cli({"reverse", "1", "--reason", "made anew"}), Exits(0));
+  EXPECT_EQ(approve_reversal("1").json()["outcome"].text, "REVERSED");
+  EXPECT_THAT(sql("select ref, net from t"), ElementsAre("c|4.00"));
+  EXPECT_THAT(cli({"report", "--from", "2001-01-01"}).json()["totals"].each("accepted"), ElementsAre("4.00"));
+  expect_damage();  // the first table's columns are gone
+}
+
+TEST_F(Closing, ADeclaredCurrencyMatchesInAnyCase) {
+  const Json report = statement("a,1.00,usd\nb,2.00,eur\n", {"--expect-total", "1:USD"}).json();
+  EXPECT_EQ(report["controls"].at(0)["actual"].text, "1.00");
+}
+
 TEST_F(Closing, AReversalLeavesRowsThatALaterImportLoadedAgain) {
   statement("a,1.00,EUR\n");
   sql("truncate t");

@@ -160,6 +160,15 @@ TEST(Amounts, ASignColumnMustBeReadAndMayBeInAnyCase) {
               ElementsAre("-1.00", "2.00", "3.00", "INVALID_AMOUNT", "INVALID_AMOUNT"));
 }
 
+TEST(Amounts, AMarkThatCouldBeAnythingCountsOnlyBesideItsOpposite) {
+  EXPECT_THAT(read("amount,way\n1,IN\n2,OUT\n", {kAmount}), IsRefused("holds CR and DR marks"));
+  EXPECT_THAT(read("amount,country\n1,IN\n2,IN\n", {kAmount}), ElementsAre("1.00", "2.00"));
+}
+
+TEST(Layout, ASettingOutsideItsTableIsToldWhereItBelongs) {
+  EXPECT_THAT(read("amount\n1\n", {kAmount}, "encoding = 'utf-16le'"), IsRefused("`file.encoding`"));
+}
+
 TEST(Amounts, TheCommonerSignMarksADebitAndATieIsRefused) {
   const std::string rule = "[fields.amount]\ncredit = 'In'\ndebit = 'Out'";
   EXPECT_THAT(read("Out,In\n1.00,\n2.00,-\n-3.00,\n,4.00\n", {kAmount}, rule),
@@ -230,6 +239,10 @@ TEST(TotalsRows, WhatCouldBeEitherIsLeftToAPerson) {
   EXPECT_EQ(read("payee,amount\nA,1\nB,2\nTotal Jan 2026,3\n", {kPayee, kAmount}).back(), "(totals)");
   EXPECT_EQ(read("payee,amount\nA,1\nB,2\nTotal North,3\n", {kPayee, kAmount}).back(), "POSSIBLE_TOTAL");
   EXPECT_EQ(read("id,payee,amount\n7,A,1\n8,TOTAL,55\n", {kPayee, kAmount}).back(), "POSSIBLE_TOTAL");
+  EXPECT_EQ(
+      read("currency,payee,amount\nx,A,1\nx,B,5\n,B Total,5\n", {kCurrency, kPayee, kAmount}, "currency = ''")
+          .back(),
+      "POSSIBLE_TOTAL");
   EXPECT_EQ(read("day,amount\n2026-01-31,100\n,100\n", {kDay, kAmount}).back(), "REQUIRED");
 }
 
@@ -261,12 +274,16 @@ TEST(TotalsRows, AreNeverLoadedAndANameWithTotalInItIsNeverOne) {
        {",Total,3.00", "TOTAL:,,3", ",Grand total,9", "Total for January 2026,2,3", ",Summe,3", ",,3.00"}) {
     EXPECT_EQ(last(record), "(totals)") << record;
   }
-  for (const char* record : {",Sub-total,3", ",Count,2"}) EXPECT_EQ(last(record), "(subtotal)") << record;
+  for (const char* record : {",Sub-total,3", ",Count,2", "Total for Rent,,2"}) {
+    EXPECT_EQ(last(record), "(subtotal)") << record;
+  }
   for (const char* record : {",,7.00", ",Marketing Total,3", "2026-01-31,Total,3", "2026-01-31,Grand Total,9",
-                             "2026-01-31,Subtotal,2"}) {
+                             "2026-01-31,Subtotal,2", ",Closing balance,1003", ",合計,3"}) {
     EXPECT_EQ(last(record), "POSSIBLE_TOTAL") << record;
   }
   EXPECT_EQ(last("2026-01-31,Total Gas & Power,3"), "2026-01-31|Total Gas & Power|3.00");
+  EXPECT_EQ(last(",Undated,4"), "|Undated|4.00");
+  EXPECT_EQ(last("------------------------"), "(blank)");
   EXPECT_EQ(last(",Total,####"), "INVALID_AMOUNT|POSSIBLE_TOTAL");
   EXPECT_EQ(last("2026-01-31,Total,45"), "2026-01-31|Total|45.00");
   EXPECT_THAT(read("payee,amount\nSUM-1,1\nB,2\nTotal Gas & Power,4\nTotal,7\n", {kPayee, kAmount}),
