@@ -170,7 +170,8 @@ bool ColumnProfile::looks_like_key() const {
   const bool is_named_so =
       header_.find('#') != std::string::npos ||
       is_called({"id", "uuid", "guid", "no", "nr", "num", "number", "ref", "reference", "invoice"});
-  return could_identify_records() && std::ssize(seen_) * 5 >= cells_ * 4 && is_named_so;
+  return could_identify_records() && values_ * 2 > cells_ && std::ssize(seen_) * 5 >= values_ * 4 &&
+         is_named_so;
 }
 
 }  // namespace lazaret::imports

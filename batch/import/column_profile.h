@@ -23,6 +23,7 @@ class ColumnProfile {
 
   const std::string& header() const { return header_; }
   const std::string& example() const { return example_; }
+  std::int64_t values() const { return values_; }
   bool is_empty() const { return values_ == 0; }
 
   // A few bad values do not change a column's type: they are what the quarantine is for. Numbers are decimals

@@ -80,9 +80,13 @@ class Drafter {
     for (const auto& name : header_.names) profiles_.emplace_back(name, formats);
     const auto reader = formats::open_reader(text_, header_.dialect, header_.data);
     formats::Record record;
+    std::int64_t undecodable = 0;
+    std::int64_t first_undecodable = 0;
     for (std::int64_t cells = 0; cells < kMaxCellsProfiled && reader->next(record);
          cells += std::ssize(profiles_)) {
       if (is_blank(record) || record.flaw == formats::Flaw::kBrokenQuote) continue;
+      ++records_;
+      if (record.flaw == formats::Flaw::kUndecodable && undecodable++ == 0) first_undecodable = record.line;
       if (header_.line == 0 && profiles_.empty()) profiles_.resize(record.cells.size(), {"", formats});
       // A totals row or a stray note would make a full column look as if it had gaps.
       const auto filled = std::ranges::count_if(
@@ -98,6 +102,8 @@ class Drafter {
         profiles_[index].observe(cell_at(record, static_cast<int>(index) + 1));
       }
     }
+    // With every £ unreadable, the amounts would be drafted as text.
+    if (undecodable * 3 > records_) refuse_undecodable(first_undecodable, header_.dialect.encoding);
   }
 
   std::string source_of(const ColumnProfile& profile) const {
@@ -181,7 +187,8 @@ class Drafter {
   std::string render_spelling(const Drafted& field, const Recipe& recipe) const;
   std::string render_key() const;
   std::string render_amount() const;
-  std::string render_filter() const;
+  std::string render_balance_filter() const;
+  std::string render_undated_filter() const;
   std::string render_file(const Recipe* recipe) const;
   std::string render(const Recipe* recipe) const;
 
@@ -189,6 +196,7 @@ class Drafter {
   const v1::DraftRequest& request_;
   const v1::Layout opening_layout_;
   const Header header_;
+  std::int64_t records_ = 0;
   std::vector<ColumnProfile> profiles_;
   std::vector<Drafted> fields_;
   std::set<std::string> names_ = {kManifestColumn, kLineColumn, "xmin", "xmax",
@@ -249,7 +257,7 @@ std::string Drafter::render_amount() const {
 
 // In a ledger an opening balance is an entry like any other. Only a running balance shows that this is a
 // statement.
-std::string Drafter::render_filter() const {
+std::string Drafter::render_balance_filter() const {
   const auto labelled = std::ranges::find_if(profiles_, &ColumnProfile::holds_balance_labels);
   if (labelled == profiles_.end()) return "";
   return fmt::format(
@@ -257,6 +265,18 @@ std::string Drafter::render_filter() const {
       "{0}[[filters]]\n{0}field = {1}\n{0}matches = {2}\n",
       std::ranges::any_of(profiles_, is_balance) ? "" : "# ", source_of(*labelled),
       toml_string(kBalanceLabel));
+}
+
+// One or two such lines are more likely totals, or mistakes.
+std::string Drafter::render_undated_filter() const {
+  const auto date =
+      std::ranges::find_if(fields_, [](const Drafted& field) { return field.column.is_time(); });
+  if (date == fields_.end() || records_ - date->profile->values() <= 2) return "";
+  return fmt::format(
+      "\n# CHECK: {} lines of the sample have no date. If they are subtotals or notes, this leaves them "
+      "out:\n"
+      "# [[filters]]\n# field = {}\n# empty = true\n# as = \"not_data\"\n",
+      records_ - date->profile->values(), toml_string(date->column.name));
 }
 
 std::string Drafter::render_file(const Recipe* recipe) const {
@@ -302,7 +322,7 @@ std::string Drafter::render(const Recipe* recipe) const {
     }
     if (recipe != nullptr) text += render_spelling(field, *recipe);
   }
-  return text + render_filter();
+  return text + render_balance_filter() + render_undated_filter();
 }
 
 }  // namespace

@@ -146,15 +146,17 @@ void refuse_if_not_text(const Line& line, const std::string& encoding) {
                     "(--set file.encoding=utf-16le). Otherwise it is a binary file: save it as CSV or xlsx.",
                     line.number, encoding));
   }
-  if (line.flaw == Flaw::kUndecodable) {
-    throw Refusal(Refusal::kUnreadableFile,
-                  fmt::format("Line {} is not {} text. Set `encoding` to the file's own, as in --set "
-                              "file.encoding=windows-1252. If it is not a text file, save it as CSV or xlsx.",
-                              line.number, encoding));
-  }
+  if (line.flaw == Flaw::kUndecodable) refuse_undecodable(line.number, encoding);
 }
 
 }  // namespace
+
+void refuse_undecodable(std::int64_t line, const std::string& encoding) {
+  throw Refusal(Refusal::kUnreadableFile,
+                fmt::format("Line {} is not {} text. Set `encoding` to the file's own, as in --set "
+                            "file.encoding=windows-1252. If it is not a text file, save it as CSV or xlsx.",
+                            line, encoding));
+}
 
 bool is_blank(const Record& record) {
   constexpr std::size_t kShortestRule = 20;

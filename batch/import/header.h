@@ -31,6 +31,8 @@ Header find_header(formats::ByteSource& text, const formats::Dialect& dialect, c
 // The first line that is not blank, for a message about what was there instead.
 std::string describe_first_line(formats::ByteSource& text, const formats::Dialect& dialect);
 
+[[noreturn]] void refuse_undecodable(std::int64_t line, const std::string& encoding);
+
 // A line that is ruled across with dashes counts too.
 bool is_blank(const formats::Record& record);
 

@@ -113,6 +113,24 @@ TEST_F(Drafting, ABalanceIsNotLoadedAsAPayment) {
   EXPECT_THAT(ids("3", "accepted", "amount"), ElementsAre("1000.00"));
 }
 
+TEST_F(Drafting, ItOffersAFilterForLinesWithNoDate) {
+  std::string content = "Date,Text,Amount\n";
+  for (int day = 1; day <= 4; ++day) content += fmt::format("2026-05-0{0},A,{0}.00\n,more about A,\n", day);
+  std::string toml = draft(content);
+  const auto offer = toml.find("# [[filters]]");
+  ASSERT_NE(offer, std::string::npos) << toml;
+  for (auto at = offer; at != std::string::npos; at = toml.find("# ", at)) toml.erase(at, 2);
+  ASSERT_THAT(cli({"define", file(toml), "--create-table"}), Exits(0));
+  EXPECT_THAT(cli({"import", file(content), "--as", "x"}), Exits(0));
+  EXPECT_THAT(ids("1", "accepted", "amount"), ElementsAre("1.00", "2.00", "3.00", "4.00"));
+}
+
+TEST_F(Drafting, ASampleThatMostlyDoesNotDecodeIsRefused) {
+  EXPECT_THAT(cli({"draft", file("Payee,Amount\nA,\xA3 1.00\nB,\xA3 2.00\n"), "--name", "x"}),
+              IsRefused({"Line 2", "file.encoding"}));
+  EXPECT_THAT(draft("Payee,Amount\nA,1.00\nM\xFCller,2.00\nB,3.00\n"), HasSubstr("amount = \"amount\""));
+}
+
 TEST_F(Drafting, ASampleFitsTheTypesThatAreDraftedFromIt) {
   import_by_draft("Sort Code,Unit Amount,Line Amount\n01-02-03,15.125,30.25\n20-10-12,20.00,40.00\n", "pay");
   EXPECT_THAT(sql("select sort_code, unit_amount from pay order by 1"),
