@@ -59,17 +59,19 @@ describe("people at work in the quarantine", () => {
     assert.deepEqual(await suite.server.rows("select amount from contested where payment_id = 'P-1008'"), ["4800.00"]);
   });
 
-  it("pastes over a cell", async () => {
+  it("goes to the bad cell of a line that is clicked, and pastes over it", async () => {
     const id = await suite.server.importExample("pasted");
     const page = await suite.open("clerk", `/manifests/${id}/review`);
     await page.context().grantPermissions(["clipboard-write"]);
-    await gridRow(page, 11).locator("[aria-invalid]").click();
+    await gridRow(page, 8).locator("[aria-invalid]").click();
+    await gridRow(page, 11).getByText("Invalid amount").click();
     await page.evaluate(() => navigator.clipboard.writeText("4800.00\r\n")); // as a spreadsheet copies a cell
     await page.keyboard.press("Control+v");
     await page.getByLabel("Reason").fill("From the ledger");
     await press(page, "Propose");
     await see(gridRow(page, 11), "Proposed");
-    assert.equal((await latest(id, 11)).changes[0].value, "4800.00");
+    const [{ field, value }] = (await latest(id, 11)).changes;
+    assert.deepEqual([field, value], ["amount", "4800.00"]);
   });
 
   it("does not approve what changed after it was shown", async () => {

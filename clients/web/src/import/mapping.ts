@@ -65,7 +65,11 @@ export const settingIn = (toml: string, key: string) => valueIn(topOf(toml), key
 export const withTop = (toml: string, key: string, value: Value | undefined) =>
   withValue(topOf(toml), key, value) + toml.slice(topOf(toml).length);
 
-export const fieldsFor = (toml: string, role: Role) => valuesIn(topOf(toml), role);
+export function fieldsFor(toml: string, role: Role) {
+  // Unless the text says otherwise, the service takes a field called currency for the currency.
+  const isImplied = role === "currency" && !lineFor(role).test(topOf(toml));
+  return isImplied && fieldsIn(toml).some(({ name }) => name === role) ? [role] : valuesIn(topOf(toml), role);
+}
 
 /** No field is said outright, as a setting that is left out has the service choose one. Journals start out balanced. */
 export function withRole(toml: string, role: Role, names: string[]) {

@@ -42,7 +42,7 @@ export function Manifest({ id, part }: { id: string; part: string }) {
     refetchInterval: ({ state }) => (state.data && countsOf(state.data).unprocessed > 0n ? 6 * POLL_MS : POLL_MS),
   });
   const here = `/manifests/${id}`;
-  const badge = (count: bigint) => (count > 0n ? figure(count) : undefined);
+  const badge = (count: bigint) => (count > 0n && !read.data?.reversal ? figure(count) : undefined);
   return (
     <Loaded read={read}>
       {(report) => (

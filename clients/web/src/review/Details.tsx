@@ -23,7 +23,7 @@ const TYPING_PAUSE_MS = 150;
 const MAX_TEXT_LENGTH = 32_000;
 
 function Unsaved({ rejection, draft, editing }: { rejection: Rejection; draft: Draft; editing: Editing }) {
-  const { manifestId, line, etag, latest } = rejection;
+  const { manifestId, line, etag, latest, journalLine } = rejection;
   const { proposing } = editing;
   const proposal = proposalOf(manifestId, line, draft);
   const check = useRehearsal("propose", useSettled(proposal, TYPING_PAUSE_MS));
@@ -40,7 +40,11 @@ function Unsaved({ rejection, draft, editing }: { rejection: Rejection; draft: D
         </Notice>
       )}
       <Failure error={refusal ?? check.error} />
-      {check.data && !refusal && !hasMoved && <Notice tone="good">With this, the record is valid.</Notice>}
+      {check.data && !refusal && !hasMoved && (
+        <Notice tone="good">
+          With this, the record is valid.{journalLine > 0n && " Its journal is checked as a whole at Reprocess."}
+        </Notice>
+      )}
       <div className="row">
         <button
           type="button"
@@ -58,11 +62,11 @@ function Unsaved({ rejection, draft, editing }: { rejection: Rejection; draft: D
   );
 }
 
-function Explanation({ problem }: { problem: Problem }) {
+function Explanation({ problem, isOpen }: { problem: Problem; isOpen: boolean }) {
   return (
     <div>
       <p className="verbatim">{problem.message}</p>
-      {isHeld(problem) && (
+      {isOpen && isHeld(problem) && (
         <p className="quiet">
           Correct the journal’s faulty line, or the amount that unbalances it. Its other lines load with that one.
         </p>
@@ -135,7 +139,7 @@ export function Details({ report, row, editing, mayEdit }: Props) {
       </div>
       {draft && <Unsaved rejection={rejection} draft={draft} editing={editing} />}
       {rejection.problems.map((problem, index) => (
-        <Explanation key={index} problem={problem} />
+        <Explanation key={index} problem={problem} isOpen={rejection.state === Rejection_State.OPEN} />
       ))}
       <Received report={report} rejection={rejection} mayEdit={mayEdit} />
       <Failure error={read.error} />

@@ -6,7 +6,7 @@ import { fieldsOf } from "../manifest/standing";
 import { Empty, Loading } from "../parts/Loaded";
 import { Failure } from "../parts/Notice";
 import { cellOf } from "./cells";
-import { useCursor } from "./cursor";
+import { type Column, useCursor } from "./cursor";
 import { Details } from "./Details";
 import type { Editing } from "./editing";
 import type { Filter } from "./filter";
@@ -48,7 +48,7 @@ export function Grid({ report, filter, total, editing, mayEdit, ticked, onTick }
     element.scrollTo({ left });
   }, [scroller, column]);
 
-  function moveTo(toRow: number, toColumn?: number) {
+  function moveTo(toRow: number, toColumn?: Column) {
     setEditor(undefined);
     scroll.reveal(cursor.moveTo(toRow, toColumn));
   }

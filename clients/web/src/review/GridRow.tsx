@@ -5,6 +5,7 @@ import { fieldsOf } from "../manifest/standing";
 import { StateBadge } from "../parts/Badge";
 import { problemName } from "../words/names";
 import { cellOf } from "./cells";
+import type { Column } from "./cursor";
 import type { Editing } from "./editing";
 import { isWriteOff } from "./rejection";
 
@@ -52,7 +53,7 @@ interface Props {
   ticked: bigint[];
   editorIn: (rejection: Rejection, field: string) => ReactNode;
   onTick: (line: bigint) => void;
-  onPoint: (column?: number) => void;
+  onPoint: (column: Column) => void;
   onEdit: () => void;
 }
 
@@ -82,7 +83,7 @@ export function GridRow({
   const isTicked = ticked.includes(line);
   return (
     <tr aria-rowindex={index + 2} aria-selected={isTicked} className={cursor === undefined ? undefined : "current"}>
-      <td className="line" onClick={() => onPoint()}>
+      <td className="line" onClick={() => onPoint("bad cell")}>
         <input
           type="checkbox"
           tabIndex={-1}
@@ -93,10 +94,10 @@ export function GridRow({
         />
         {line}
       </td>
-      <td className="state" onClick={() => onPoint()}>
+      <td className="state" onClick={() => onPoint("bad cell")}>
         <StateBadge state={state} />
       </td>
-      <td onClick={() => onPoint()} title={problems[0]?.message}>
+      <td onClick={() => onPoint("bad cell")} title={problems[0]?.message}>
         {state === Rejection_State.PROPOSED && isWriteOff(rejection)
           ? "To be written off"
           : problems.map(({ code }) => problemName(code)).join(", ")}

@@ -4,12 +4,14 @@ import type { Rejection } from "../gen/lazaret/v1/rejection_pb";
 import type { Editing } from "./editing";
 import type { useRows } from "./rows";
 
+/** Until a column is chosen, the cursor is on the bad cell of whichever row it reaches. */
+export type Column = number | "bad cell";
+
 interface Place {
   row: number;
   /** A colleague's work can move the rows, and the cursor stays with its line. */
   line?: bigint;
-  /** Until a column is chosen, the cursor is on the bad cell of its row. */
-  column?: number;
+  column: Column;
 }
 
 const clamp = (value: number, count: number) => Math.max(0, Math.min(value, count - 1));
@@ -20,7 +22,7 @@ export function useCursor(
   fields: string[],
   drafts: Editing["drafts"],
 ) {
-  const [place, setPlace] = useState<Place>({ row: 0 });
+  const [place, setPlace] = useState<Place>({ row: 0, column: "bad cell" });
   const [lastSeen, setLastSeen] = useState<Rejection>();
 
   const row =
@@ -33,18 +35,18 @@ export function useCursor(
 
   return {
     row,
-    column: place.column ?? Math.max(0, fields.indexOf(current?.problems[0]?.field ?? "")),
+    column: place.column === "bad cell" ? Math.max(0, fields.indexOf(current?.problems[0]?.field ?? "")) : place.column,
     /** Absent while its page is not loaded. */
     current,
     /** The one to show in detail. */
     detailed: current ?? (rows.count > 0 || isHeld ? lastSeen : undefined),
     /** Returns the row that it reached. */
-    moveTo(toRow: number, toColumn = place.column) {
+    moveTo(toRow: number, toColumn: Column = place.column) {
       const row = clamp(toRow, rows.count);
       setPlace({
         row,
         line: rows.at(row)?.line,
-        column: toColumn === undefined ? undefined : clamp(toColumn, fields.length),
+        column: toColumn === "bad cell" ? toColumn : clamp(toColumn, fields.length),
       });
       return row;
     },

@@ -13,8 +13,8 @@ export class Bulkhead extends Component<Props, { hasFailed: boolean }> {
 
   static getDerivedStateFromError = () => ({ hasFailed: true });
 
-  override componentDidUpdate(before: Props) {
-    if (this.state.hasFailed && before.address !== this.props.address) this.setState({ hasFailed: false });
+  override componentDidUpdate(before: Props, was: { hasFailed: boolean }) {
+    if (was.hasFailed && before.address !== this.props.address) this.setState({ hasFailed: false });
   }
 
   override render() {
