@@ -24,8 +24,7 @@ constexpr auto kSettle = std::chrono::seconds(10);
 constexpr const char* kStillOpen = "A program still has it open for writing.";
 constexpr const char* kWritersUnseen =
     "Whether a program is still writing it cannot be seen from here. On a local disk, watch as its owner or "
-    "with "
-    "CAP_LEASE. Otherwise give --marker, or --settle with a time longer than any pause of its sender.";
+    "with CAP_LEASE. Otherwise give --marker, or --settle with a time longer than any pause of its sender.";
 
 constexpr std::array kTemporaryNames = {".*",       "~*",     "*~",        "*.tmp",      "*.temp",
                                         "*.upload", "*.part", "*.partial", "*.filepart", "*.crdownload"};

@@ -122,7 +122,7 @@ int commands::audit_verify_pack(Client& /*client*/, const Arguments& arguments) 
   }
   try {
     const auto [report, events] = quarantine::verify_pack(arguments.file, *key);
-    output(arguments, report);
+    arguments.json ? print_json(report) : show_as_it_stood(report);
     tell(fmt::format(
         "The pack is intact: its {} are in the signed log, and this report is what its evidence adds up to.",
         count_of(static_cast<std::int64_t>(events), "event")));

@@ -159,7 +159,7 @@ std::string next_step(const v1::Report& report) {
 
 }  // namespace
 
-void show(const v1::Report& report) {
+void show_as_it_stood(const v1::Report& report) {
   print(fmt::format(
       "{}: {}",
       report.manifest_id().empty() ? "Dry run, nothing changed" : "Manifest " + report.manifest_id(),
@@ -184,6 +184,10 @@ void show(const v1::Report& report) {
   std::string indent;
   for (const auto line : lines_of(report.failure())) print(std::exchange(indent, "  ").append(line));
   if (report.has_target_check()) show_target_check(report.target_check());
+}
+
+void show(const v1::Report& report) {
+  show_as_it_stood(report);
   if (const auto next = next_step(report); !next.empty()) {
     print();
     print("Next: " + next);

@@ -7,6 +7,7 @@ namespace lazaret::cli {
 
 // report_view.cc
 void show(const v1::Report& report);
+void show_as_it_stood(const v1::Report& report);       // with no advice on what to do next
 std::string imported_before(const v1::Report& first);  // what to tell of a file that came again
 void show(const v1::PeriodReport& period);
 void show_manifests(const google::protobuf::RepeatedPtrField<v1::Report>& manifests);
