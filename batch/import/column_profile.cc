@@ -41,7 +41,15 @@ std::string to_identifier(std::string_view header) {
 }
 
 ColumnProfile::ColumnProfile(std::string header, std::vector<formats::DateFormat> formats)
-    : header_(std::move(header)), words_(words_of(header_)), formats_(std::move(formats)) {}
+    : header_(std::move(header)),
+      words_(words_of(header_)),
+      is_named_date_(is_called({"date", "day", "datum", "dt", "buchungstag", "budat", "bldat"})),
+      is_named_code_(is_called({"code", "id", "no", "nr", "number", "ref", "reference"})),
+      is_named_key_(
+          (header_.find('#') != std::string::npos ||
+           is_called({"id", "uuid", "guid", "no", "nr", "num", "number", "ref", "reference", "invoice"})) &&
+          !is_called({"customer", "supplier", "vendor", "account", "merchant", "line", "row"})),
+      formats_(std::move(formats)) {}
 
 void ColumnProfile::observe(const formats::Cell& cell) {
   ++cells_;
@@ -51,7 +59,7 @@ void ColumnProfile::observe(const formats::Cell& cell) {
   if (text.empty()) return;
   if (values_++ == 0) example_ = formats::excerpt(text, 40);
   counts_rows_ = counts_rows_ && text == std::to_string(values_);
-  seen_.insert(std::hash<std::string_view>()(text));
+  if (is_named_key_) seen_.insert(std::hash<std::string_view>()(text));
   currencies_ += text.size() == 3 && formats::is_currency(text);
   balance_labels_ += is_balance_label(text);
   sides_.back() = marks_.observe(text);
@@ -61,10 +69,7 @@ void ColumnProfile::observe(const formats::Cell& cell) {
 
 bool ColumnProfile::observe_moment(std::string_view text, bool is_digits) {
   // Eight digits are as likely an id as a date, and 01-02-03 may be a sort code, so there the header decides.
-  const bool may_be_date =
-      is_called({"date", "day", "datum", "dt", "buchungstag", "budat", "bldat"}) ||
-      (!is_digits && !is_called({"code", "id", "no", "nr", "number", "ref", "reference"}));
-  if (!may_be_date) return false;
+  if (!is_named_date_ && (is_digits || is_named_code_)) return false;
   std::optional<formats::Moment> moment;
   for (const auto& format : formats_) moment = moment ? moment : format.read(text);
   for (const auto order : {formats::DateOrder::kDayFirst, formats::DateOrder::kMonthFirst}) {
@@ -144,9 +149,8 @@ Column ColumnProfile::column() const {
                    : is_most(numbers_) && (padded_ == 0 || (is_named_money && money_like_ > 0)) &&
                          !is_named_id && (money_like_ > 0 || is_named_money)) {
     // Under the mark that reads more of them. Where both read all, 1,250 is more often whole than not.
-    const int scale = std::ranges::max(scales_, {}, [](const Scale& one) {
-                        return std::pair(one.numbers, -one.suited());
-                      }).suited();
+    const auto merit = [](const Scale& one) { return std::pair(one.numbers, -one.suited()); };
+    const int scale = std::ranges::max(scales_, {}, merit).suited();
     return {.kind = Column::kDecimal,
             .type = fmt::format("numeric({},{})", 16 + scale, scale),
             .size = 16,
@@ -156,9 +160,7 @@ Column ColumnProfile::column() const {
 }
 
 bool ColumnProfile::could_identify_records() const {
-  const bool is_someone_elses =
-      is_called({"customer", "supplier", "vendor", "account", "merchant", "line", "row"});
-  return values_ > 1 && !is_someone_elses && (!counts_rows_ || words_.size() > 1) &&
+  return is_named_key_ && values_ > 1 && (!counts_rows_ || words_.size() > 1) &&
          column().kind == Column::kText;
 }
 
@@ -167,11 +169,7 @@ bool ColumnProfile::could_be_key() const {
 }
 
 bool ColumnProfile::looks_like_key() const {
-  const bool is_named_so =
-      header_.find('#') != std::string::npos ||
-      is_called({"id", "uuid", "guid", "no", "nr", "num", "number", "ref", "reference", "invoice"});
-  return could_identify_records() && values_ * 2 > cells_ && std::ssize(seen_) * 5 >= values_ * 4 &&
-         is_named_so;
+  return could_identify_records() && values_ * 2 > cells_ && std::ssize(seen_) * 5 >= values_ * 4;
 }
 
 }  // namespace lazaret::imports

@@ -33,6 +33,7 @@ class ColumnProfile {
   // Whether the header has one of these words, which are in lower case.
   bool is_called(std::initializer_list<std::string_view> words) const;
 
+  bool is_a_balance() const { return is_called({"balance", "solde", "saldo"}); }
   bool holds_currencies() const { return values_ > 0 && currencies_ * 10 >= values_ * 9; }
   bool holds_balance_labels() const { return balance_labels_ > 0; }
   bool holds_sign_marks() const;
@@ -70,6 +71,9 @@ class ColumnProfile {
 
   std::string header_;
   std::vector<std::string> words_;
+  bool is_named_date_;
+  bool is_named_code_;
+  bool is_named_key_;
   std::vector<formats::DateFormat> formats_;
   std::string example_;
   std::int64_t cells_ = 0;
@@ -88,7 +92,7 @@ class ColumnProfile {
   std::vector<formats::Side> sides_;  // of each cell
   std::vector<bool> are_negative_;    // likewise
   bool counts_rows_ = true;
-  std::unordered_set<std::size_t> seen_;
+  std::unordered_set<std::size_t> seen_;  // only where it is named as a key
 };
 
 // A header as a plain SQL name: lower case, with underscores.

@@ -30,12 +30,13 @@ constexpr std::size_t kMaxMarkBytes = 8;
 
 // As kPairs spells it.
 std::pair<Side, std::string_view> find_mark(std::string_view text) {
-  const auto folded = text.size() <= kMaxMarkBytes ? formats::fold_name(text) : "";
+  if (text.size() > kMaxMarkBytes || std::ranges::any_of(text, formats::is_digit)) return {};
+  const auto folded = formats::fold_name(text);
   for (const Pair& pair : kPairs) {
     if (formats::equals_ignoring_case(folded, pair.debit)) return {Side::kDebit, pair.debit};
     if (formats::equals_ignoring_case(folded, pair.credit)) return {Side::kCredit, pair.credit};
   }
-  return {Side::kNone, ""};
+  return {};
 }
 
 }  // namespace
