@@ -88,11 +88,14 @@ const char* order_of(const CaseQuery& query) { return query.manifest ? "line" : 
 
 // The matching cases in order, from the query's position on.
 std::string select(const char* columns, const CaseQuery& query, std::vector<std::string> conditions) {
+  const auto position =
+      query.manifest
+          ? fmt::format("{} and line > $3", query.filter.lines().empty() ? "manifest_id = $1" : kIsOfManifest)
+          : "(manifest_id, line) > ($2, $3)";
   for (auto& condition : conditions) {
-    condition = fmt::format(
-        "(select {} from lazaret.rejection r where {} and {} and {} and ({}) order by {})", columns,
-        query.manifest ? "manifest_id = $1 and line > $3" : "(manifest_id, line) > ($2, $3)", condition,
-        kMeetsTheRest, query.condition, order_of(query));
+    condition =
+        fmt::format("(select {} from lazaret.rejection r where {} and {} and {} and ({}) order by {})",
+                    columns, position, condition, kMeetsTheRest, query.condition, order_of(query));
   }
   return fmt::format("select * from ({}) r order by {}", fmt::join(conditions, " union all "),
                      order_of(query));

@@ -1,5 +1,7 @@
 #include "quarantine/case_store.h"
 
+#include <fmt/format.h>
+
 #include "batch/import/books.h"
 
 namespace lazaret::quarantine {
@@ -71,9 +73,10 @@ void Reviser::save(audit::Event event) {
   transaction_.copy("lazaret.revision", {"manifest_id", "line", "version", "event_id", "body"}, revisions);
   for (const auto& [standing, lines] : alike) {
     const auto& [state, cause, codes, fields, assignee] = standing;
-    transaction_.exec(R"(
+    transaction_.exec(fmt::format(R"(
         update lazaret.rejection set version = version + 1, state = $3, cause = $4, codes = $5, fields = $6, assignee = $7
-        where manifest_id = $1 and line = any ($2))",
+        where {} and line = any ($2))",
+                                  kIsOfManifest),
                       manifest_, lines, v1::Rejection::State_Name(state), cause, codes, fields, assignee);
   }
   imports::add_to_tally(transaction_, manifest_, change_);

@@ -49,6 +49,10 @@ void for_each_page(store::Sql& sql, CaseQuery query, auto visit) {
   for (auto cases = next_cases(sql, query); !cases.empty(); cases = next_cases(sql, query)) visit(cases);
 }
 
+// For a statement that names lines. Until it has statistics of a new manifest, the planner takes it to have
+// one case, and reads them all in search of the lines. With the id hidden, it goes by the average manifest.
+constexpr const char* kIsOfManifest = "manifest_id = (select $1::bigint)";
+
 // Oldest first.
 std::map<std::int64_t, std::vector<v1::StoredCase::Step>> load_histories(store::Sql& sql, ManifestId manifest,
                                                                          std::int64_t first_line,

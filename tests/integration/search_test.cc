@@ -84,5 +84,31 @@ TEST_F(Search, FindsTheSameWhetherAllKindsMatchOrManyOrFewOrNone) {
   expect_to_find(R"("min_age_days": 1)", [](int /*line*/) { return false; });
 }
 
+using StaleStatistics = Lazaret;
+
+TEST_F(StaleStatistics, OneCorrectionDoesNotReadItsWholeManifest) {
+  constexpr int kRecords = 5000;
+  sql("create table t (id text primary key, amount numeric(12,2))");
+  define("skip_limit = 'none'");
+  sql("alter table lazaret.rejection set (autovacuum_enabled = off)");
+  for (const char* prefix : {"a", "b"}) {
+    sql("analyze lazaret.rejection");
+    std::string content = "id,amount\n";
+    for (int record = 0; record < kRecords; ++record) content += fmt::format("{}{},x\n", prefix, record);
+    ASSERT_THAT(import(content), Exits(3));
+  }
+  // A session has reported what it read once it has ended.
+  const auto rows_read = [&] {
+    sql(R"(select pg_terminate_backend(pid, 60000) from pg_stat_activity
+           where datname = current_database() and usename = current_user and pid <> pg_backend_pid())");
+    return std::stoi(
+        value("select idx_tup_fetch + seq_tup_read from pg_stat_user_tables where relname = 'rejection'"));
+  };
+  const int before = rows_read();
+  propose("correct", "2", {"--line", "2500", "--set", "amount=1.25"});
+  EXPECT_THAT(rows_read() - before, testing::AllOf(testing::Gt(0), testing::Lt(kRecords / 50)));
+  EXPECT_EQ(cli({"rejections", "2", "--state", "PROPOSED"}).json()["latest"]["key"].text, "b2498");
+}
+
 }  // namespace
 }  // namespace lazaret::harness
